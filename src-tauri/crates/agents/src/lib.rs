@@ -1,0 +1,1 @@
+//! Speaks each agent's hook dialect, and connects it to Sayso.

@@ -1,0 +1,1 @@
+//! Resolves deeds into steps: kinds, marks and hazards, by the real path.

@@ -1,0 +1,20 @@
+//! Works out what a command or tool call will do, without running anything.
+//!
+//! `shell`, `programs`, `code`, `tasks` and `tools` turn a call into deeds; `judge` resolves those into
+//! the policy's steps; `preview` looks at the disk to show what they would really touch.
+
+mod call;
+mod code;
+mod deed;
+mod judge;
+mod preview;
+mod programs;
+mod reading;
+mod shell;
+mod tasks;
+mod tools;
+mod word;
+
+pub use call::{Call, Replacement, Shell};
+pub use preview::*;
+pub use reading::{Reading, Script, Surroundings, read};

@@ -1,0 +1,52 @@
+//! The way in: a call and its surroundings become steps.
+
+use std::path::PathBuf;
+
+use sayso_policy::{Kind, Mark, Step};
+use serde::{Deserialize, Serialize};
+
+use crate::call::Call;
+use crate::deed::LocalDeed;
+
+/// Where a call would run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Surroundings {
+    pub folder: PathBuf,
+    pub home: PathBuf,
+    /// The bot's key (`claude-code`), which tells its own setup from another bot's.
+    pub agent: String,
+    /// Sayso's data folder and programs.
+    pub gate_paths: Vec<PathBuf>,
+    pub gate_process: Option<u32>,
+    /// Paths that the person marked private.
+    pub private_paths: Vec<PathBuf>,
+}
+
+/// A file whose content decided what a command does. An approval is for this content.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Script {
+    pub path: PathBuf,
+    /// The part that runs: a whole script, or one task of a task file.
+    pub content: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reading {
+    /// Never empty.
+    pub steps: Vec<Step>,
+    /// Why steps are irreversible, as whole sentences.
+    pub warnings: Vec<String>,
+    pub scripts: Vec<Script>,
+    pub(crate) deeds: Vec<LocalDeed>,
+}
+
+/// Never fails and runs nothing: what can't be understood comes back as an opaque step.
+pub fn read(_call: &Call, _surroundings: &Surroundings) -> Reading {
+    let step = Step {
+        does: "does something that Sayso can't tell".into(),
+        kinds: [Kind::EverythingElse, Kind::ThisPc].into(),
+        marks: [Mark::Opaque].into(),
+        ..Step::default()
+    };
+    Reading { steps: vec![step], ..Reading::default() }
+}

@@ -1,0 +1,1 @@
+//! Reads bash: which commands a line runs, with which words, in which folder.

@@ -1,0 +1,23 @@
+//! One argument, as the program will get it.
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Word {
+    /// Quotes are removed; `~`, braces and known variables are expanded. An unknown part stays as written.
+    pub text: String,
+    /// Part of it is only known when the command runs (`$DIR/x`, `$(cmd)`, an argument from `xargs`).
+    pub unknown: bool,
+    /// It holds an unquoted `*`, `?` or `[…]`, which the shell would match against files.
+    pub glob: bool,
+    /// What it would be if its unknown variables were empty: `/x` for `$DIR/x`.
+    pub if_empty: Option<String>,
+}
+
+impl Word {
+    pub fn literal(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    pub fn unknown(as_written: impl Into<String>) -> Self {
+        Self { text: as_written.into(), unknown: true, ..Self::default() }
+    }
+}

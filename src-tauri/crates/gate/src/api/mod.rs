@@ -1,0 +1,19 @@
+//! The gate's one API. Agents use `agent`; the window and the terminal use the rest.
+
+mod agent;
+mod card;
+mod command;
+mod overview;
+mod query;
+
+pub use agent::*;
+pub use card::*;
+pub use command::*;
+pub use overview::*;
+pub use query::*;
+
+/// Identifies a bot, thread, rule or timeline entry. A request's id is its entry's.
+pub type Id = i64;
+
+/// Milliseconds since the Unix epoch.
+pub type Time = i64;

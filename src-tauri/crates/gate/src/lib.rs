@@ -1,0 +1,3 @@
+//! Holds actions until they are answered, and keeps the history.
+
+pub mod api;
