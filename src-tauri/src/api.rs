@@ -40,12 +40,19 @@ pub struct DesktopState {
 #[ts(export)]
 pub enum DesktopIntent {
     Refresh,
-    Connect { agent: String, level: Level },
-    Disconnect { agent: String },
+    Connect {
+        agent: String,
+        level: Level,
+    },
+    Disconnect {
+        agent: String,
+    },
     /// Sends a real request about a scratch file through `sayso run`.
     TryIt,
     TestNotification,
-    SetStartAtLogin { on: bool },
+    SetStartAtLogin {
+        on: bool,
+    },
     Quit,
 }
 
@@ -56,5 +63,8 @@ pub enum DesktopIntent {
 pub enum Destination {
     Home,
     /// `visible` is false while the hidden window is only being made ready for a click.
-    Request { id: Id, visible: bool },
+    Request {
+        id: Id,
+        visible: bool,
+    },
 }

@@ -33,18 +33,45 @@ pub enum Call {
         #[serde(default)]
         shell: Shell,
     },
-    Read { path: PathBuf },
+    Read {
+        path: PathBuf,
+    },
     /// Looks for file names below `path`.
-    List { path: PathBuf, pattern: Option<String> },
+    List {
+        path: PathBuf,
+        pattern: Option<String>,
+    },
     /// Looks inside the files below `path`, or those of them that match `glob`.
-    Search { path: PathBuf, pattern: String, glob: Option<String> },
-    Write { path: PathBuf, content: String },
-    Edit { path: PathBuf, replacements: Vec<Replacement> },
+    Search {
+        path: PathBuf,
+        pattern: String,
+        glob: Option<String>,
+    },
+    Write {
+        path: PathBuf,
+        content: String,
+    },
+    Edit {
+        path: PathBuf,
+        replacements: Vec<Replacement>,
+    },
     /// A unified diff, or the `*** Begin Patch` form. It may touch many files.
-    Patch { patch: String },
-    Delete { path: PathBuf },
-    Fetch { url: String },
-    WebSearch { query: String },
+    Patch {
+        patch: String,
+    },
+    Delete {
+        path: PathBuf,
+    },
+    Fetch {
+        url: String,
+    },
+    WebSearch {
+        query: String,
+    },
     /// A connected app's tool or, without `app`, an agent's tool that Sayso doesn't know.
-    Tool { app: Option<String>, tool: String, input: serde_json::Value },
+    Tool {
+        app: Option<String>,
+        tool: String,
+        input: serde_json::Value,
+    },
 }

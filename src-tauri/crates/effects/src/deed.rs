@@ -14,42 +14,93 @@ pub enum Deed {
     List(Word),
     /// Creates or changes a file or folder, or its mode or owner.
     Write(Word),
-    Copy { from: Word, to: Word },
-    Move { from: Word, to: Word },
-    Link { target: Word, link: Word },
-    Remove { target: Word, which: Which },
+    Copy {
+        from: Word,
+        to: Word,
+    },
+    Move {
+        from: Word,
+        to: Word,
+    },
+    Link {
+        target: Word,
+        link: Word,
+    },
+    Remove {
+        target: Word,
+        which: Which,
+    },
     /// Changes files that the line doesn't name: `git commit`, `cargo fmt`.
-    ChangeFiles { what: String },
+    ChangeFiles {
+        what: String,
+    },
     /// Isn't known to change nothing, and is none of the others: `npm test`, an unknown program.
-    Execute { what: String },
+    Execute {
+        what: String,
+    },
     /// Downloads from a URL or host, sending no data.
     Fetch(Word),
     /// Pushes data out of the machine or changes something remote. `to` is a URL, host or `user@host:path`;
     /// the judge drops the send when it is loopback. `data` is a literal body and `files` are uploaded.
-    Send { what: String, to: Option<Word>, data: Vec<Word>, files: Vec<Word> },
+    Send {
+        what: String,
+        to: Option<Word>,
+        data: Vec<Word>,
+        files: Vec<Word>,
+    },
     /// Deletes something that isn't a plain file: a table, branch, volume or cloud resource.
-    Destroy { what: String },
+    Destroy {
+        what: String,
+    },
     /// Accompanies a Git command's other deeds, so that the preview can look into the repository.
-    Git { folder: Option<Word>, subcommand: String, arguments: Vec<Word> },
+    Git {
+        folder: Option<Word>,
+        subcommand: String,
+        arguments: Vec<Word>,
+    },
     /// Signals or stops the processes or services of this name, pattern or id.
     Stop(Word),
     /// Overwrites a disk, partition or file system.
     WipeDisk(Word),
     /// Leaves code to run later other than by writing a named file: `crontab FILE`, `at`.
-    PlantCode { what: String },
+    PlantCode {
+        what: String,
+    },
     /// Alters Sayso, or an agent's hooks, permissions or MCP servers, other than by writing a named file.
-    AlterGate { what: String },
+    AlterGate {
+        what: String,
+    },
     /// Reveals a secret that isn't a named file: `gh auth token`, `printenv`.
-    Secret { what: String },
+    Secret {
+        what: String,
+    },
     /// `why` is a whole sentence: "A force push replaces the remote's history."
-    Irreversible { why: String },
-    Opaque { what: String },
+    Irreversible {
+        why: String,
+    },
+    Opaque {
+        what: String,
+    },
     /// Starts another command. The shell reader follows it, to any depth.
-    Run { words: Vec<Word>, place: Place },
+    Run {
+        words: Vec<Word>,
+        place: Place,
+    },
     /// Runs code. The shell reader fetches the text and has it read in its language.
-    RunCode { language: Language, source: Source, arguments: Vec<Word>, place: Place },
+    RunCode {
+        language: Language,
+        source: Source,
+        arguments: Vec<Word>,
+        place: Place,
+    },
     /// Runs a task that a project file defines. `name` is absent for the default task.
-    RunTask { runner: Runner, name: Option<Word>, arguments: Vec<Word>, folder: Option<Word>, file: Option<Word> },
+    RunTask {
+        runner: Runner,
+        name: Option<Word>,
+        arguments: Vec<Word>,
+        folder: Option<Word>,
+        file: Option<Word>,
+    },
 }
 
 /// Which files at a target are removed.

@@ -32,18 +32,41 @@ pub enum Safeguard {
 pub enum Reason {
     DisabledTool,
     ReadOnlyApp,
-    Row { kind: Kind, ruling: Ruling },
-    Rule { id: i64, ruling: Ruling, target: String },
-    Safeguard { safeguard: Safeguard },
-    AlwaysAsks { hazard: Hazard },
+    Row {
+        kind: Kind,
+        ruling: Ruling,
+    },
+    Rule {
+        id: i64,
+        ruling: Ruling,
+        target: String,
+    },
+    Safeguard {
+        safeguard: Safeguard,
+    },
+    AlwaysAsks {
+        hazard: Hazard,
+    },
     /// A change in a run that someone else, or an outside event, started.
     OutsideRun,
     /// A secret, in a run that someone else started or that outside content has entered.
     ExposedSecret,
-    Marked { mark: Mark, level: Level },
-    NewSite { host: Option<String>, level: Level },
-    LevelAsks { kind: Kind, level: Level },
-    LevelAllows { read_only: bool, level: Level },
+    Marked {
+        mark: Mark,
+        level: Level,
+    },
+    NewSite {
+        host: Option<String>,
+        level: Level,
+    },
+    LevelAsks {
+        kind: Kind,
+        level: Level,
+    },
+    LevelAllows {
+        read_only: bool,
+        level: Level,
+    },
 }
 
 #[must_use]

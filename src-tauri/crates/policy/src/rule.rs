@@ -23,14 +23,25 @@ pub type Rows = BTreeMap<Kind, Ruling>;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Target {
-    App { app: String },
-    Tool { app: Option<String>, tool: String },
+    App {
+        app: String,
+    },
+    Tool {
+        app: Option<String>,
+        tool: String,
+    },
     /// The host and its subdomains.
-    Site { host: String },
+    Site {
+        host: String,
+    },
     /// A step whose parsed words start with these.
-    Command { words: Vec<String> },
+    Command {
+        words: Vec<String>,
+    },
     /// A resolved path and all below it.
-    Folder { path: PathBuf },
+    Folder {
+        path: PathBuf,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]

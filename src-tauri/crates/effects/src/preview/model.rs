@@ -32,15 +32,39 @@ pub struct Preview {
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Section {
     /// `files` holds the first of `count`, those that exist nowhere else first.
-    Files { title: String, files: Vec<FileFact>, count: u64, bytes: u64, only_copies: u64 },
-    Diff { path: PathBuf, created: bool, added: u64, removed: u64, hunks: Vec<Vec<DiffLine>> },
+    Files {
+        title: String,
+        files: Vec<FileFact>,
+        count: u64,
+        bytes: u64,
+        only_copies: u64,
+    },
+    Diff {
+        path: PathBuf,
+        created: bool,
+        added: u64,
+        removed: u64,
+        hunks: Vec<Vec<DiffLine>>,
+    },
     /// `commits` holds the first of `count`.
-    Commits { title: String, commits: Vec<CommitFact>, count: u64 },
+    Commits {
+        title: String,
+        commits: Vec<CommitFact>,
+        count: u64,
+    },
     /// Labelled values: an upload's host and data, a message's recipients and body, a tool's inputs.
-    Fields { title: String, fields: Vec<Field> },
-    Script { path: PathBuf, content: String },
+    Fields {
+        title: String,
+        fields: Vec<Field>,
+    },
+    Script {
+        path: PathBuf,
+        content: String,
+    },
     /// A sentence that deserves attention: "If DIR is empty, this deletes /cache."
-    Caution { text: String },
+    Caution {
+        text: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -45,10 +45,16 @@ pub struct Submission {
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Happening {
     ThreadStarted,
-    Prompted { text: String },
+    Prompted {
+        text: String,
+    },
     /// A tool call has run, or failed.
-    CallEnded { call_id: String },
-    TurnEnded { reply: Option<String> },
+    CallEnded {
+        call_id: String,
+    },
+    TurnEnded {
+        reply: Option<String>,
+    },
     ThreadEnded,
 }
 
@@ -74,7 +80,9 @@ pub enum Outcome {
 #[serde(rename_all = "kebab-case")]
 pub enum ToAgent {
     /// A card is up; an outcome follows.
-    Waiting { id: Id },
+    Waiting {
+        id: Id,
+    },
     Outcome(Outcome),
     Noted,
 }

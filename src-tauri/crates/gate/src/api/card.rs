@@ -48,11 +48,17 @@ pub enum Undo {
     #[default]
     None,
     /// A copy will be kept if it is allowed. `partly`: it also does things that Undo can't reverse.
-    WillKeep { partly: bool },
-    Available { partly: bool },
+    WillKeep {
+        partly: bool,
+    },
+    Available {
+        partly: bool,
+    },
     Done,
     /// "Cannot be undone", with the cause as a whole sentence.
-    Impossible { why: String },
+    Impossible {
+        why: String,
+    },
 }
 
 /// An action on one line.
@@ -131,9 +137,21 @@ pub struct Card {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Entry {
-    Prompt { id: Id, at: Time, text: String },
-    Reply { id: Id, at: Time, text: String },
+    Prompt {
+        id: Id,
+        at: Time,
+        text: String,
+    },
+    Reply {
+        id: Id,
+        at: Time,
+        text: String,
+    },
     /// A change to the thread: "Switched to Approve for me".
-    Note { id: Id, at: Time, text: String },
+    Note {
+        id: Id,
+        at: Time,
+        text: String,
+    },
     Action(Box<Summary>),
 }

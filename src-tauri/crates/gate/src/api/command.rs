@@ -21,46 +21,99 @@ pub struct Shown {
 pub enum Answer {
     AllowOnce,
     /// Takes one of the card's offers.
-    Grant { key: String },
+    Grant {
+        key: String,
+    },
     /// The turn ends.
     Deny,
     /// The bot carries on, with the note.
-    DenyAndSend { note: String },
+    DenyAndSend {
+        note: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[ts(export)]
 pub enum Command {
-    Answer { request: Shown, answer: Answer },
+    Answer {
+        request: Shown,
+        answer: Answer,
+    },
     /// Allows all or none.
-    AllowAll { requests: Vec<Shown> },
+    AllowAll {
+        requests: Vec<Shown>,
+    },
     /// Replaces a waiting request's call. It is judged again and waits on, under a new revision.
-    Edit { request: Shown, call: Call },
-    CancelTurn { thread: Id },
+    Edit {
+        request: Shown,
+        call: Call,
+    },
+    CancelTurn {
+        thread: Id,
+    },
     /// Makes the reversal of an action a request of its own, and returns its id.
-    Undo { action: Id },
+    Undo {
+        action: Id,
+    },
     /// Pausing cancels every turn and holds all new actions.
-    Pause { paused: bool },
+    Pause {
+        paused: bool,
+    },
 
-    SetThreadLevel { thread: Id, level: Level },
-    SetAskEachAction { thread: Id, on: bool },
+    SetThreadLevel {
+        thread: Id,
+        level: Level,
+    },
+    SetAskEachAction {
+        thread: Id,
+        on: bool,
+    },
 
     /// Returns the id of the bot with this key or name, adding it as `name` if there is none.
-    AddBot { agent: String, name: String },
-    RenameBot { bot: Id, name: String },
-    SetBotLevel { bot: Id, level: Level },
+    AddBot {
+        agent: String,
+        name: String,
+    },
+    RenameBot {
+        bot: Id,
+        name: String,
+    },
+    SetBotLevel {
+        bot: Id,
+        level: Level,
+    },
     /// No `ruling` puts the row on Default.
-    SetRow { bot: Id, kind: Kind, ruling: Option<Ruling> },
-    SetNotifications { bot: Id, on: bool },
+    SetRow {
+        bot: Id,
+        kind: Kind,
+        ruling: Option<Ruling>,
+    },
+    SetNotifications {
+        bot: Id,
+        on: bool,
+    },
 
     /// Returns the rule's id.
-    AddRule { rule: Rule },
-    SwitchRule { id: Id, enabled: bool },
-    RemoveRule { id: Id },
+    AddRule {
+        rule: Rule,
+    },
+    SwitchRule {
+        id: Id,
+        enabled: bool,
+    },
+    RemoveRule {
+        id: Id,
+    },
 
-    SetRetention { days: Option<u32> },
-    SetPrivatePaths { paths: Vec<PathBuf> },
+    SetRetention {
+        days: Option<u32>,
+    },
+    SetPrivatePaths {
+        paths: Vec<PathBuf>,
+    },
     /// From the window only.
-    SetPassphrase { passphrase: String },
+    SetPassphrase {
+        passphrase: String,
+    },
 }

@@ -24,12 +24,20 @@ pub struct HistoryFilter {
 pub enum Query {
     Overview,
     /// The newest `limit` entries older than `before`.
-    Timeline { thread: Id, before: Option<Id>, limit: u32 },
-    Card { id: Id },
+    Timeline {
+        thread: Id,
+        before: Option<Id>,
+        limit: u32,
+    },
+    Card {
+        id: Id,
+    },
     /// Every waiting request, the oldest first.
     Pending,
     /// Actions, the newest first.
-    History { filter: HistoryFilter },
+    History {
+        filter: HistoryFilter,
+    },
     Rules,
 }
 
@@ -37,15 +45,32 @@ pub enum Query {
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[ts(export)]
 pub enum Response {
-    Overview { overview: Overview },
+    Overview {
+        overview: Overview,
+    },
     /// The oldest first. `more`: there are older entries.
-    Timeline { thread: Thread, entries: Vec<Entry>, more: bool },
-    Card { card: Box<Card> },
-    Pending { cards: Vec<Card> },
-    History { actions: Vec<Summary>, more: bool },
-    Rules { rules: Vec<SavedRule> },
+    Timeline {
+        thread: Thread,
+        entries: Vec<Entry>,
+        more: bool,
+    },
+    Card {
+        card: Box<Card>,
+    },
+    Pending {
+        cards: Vec<Card>,
+    },
+    History {
+        actions: Vec<Summary>,
+        more: bool,
+    },
+    Rules {
+        rules: Vec<SavedRule>,
+    },
     /// A command took effect and is on disk. `id` names what it made, if anything.
-    Done { id: Option<Id> },
+    Done {
+        id: Option<Id>,
+    },
 }
 
 /// Says what to read again.
@@ -53,12 +78,23 @@ pub enum Response {
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[ts(export)]
 pub enum Event {
-    Requested { id: Id, thread: Id },
+    Requested {
+        id: Id,
+        thread: Id,
+    },
     /// A waiting request's card changed: its preview filled in, or it was edited.
-    Updated { id: Id, thread: Id },
-    Ended { id: Id, thread: Id },
+    Updated {
+        id: Id,
+        thread: Id,
+    },
+    Ended {
+        id: Id,
+        thread: Id,
+    },
     /// Anything else about a thread or its timeline.
-    Thread { thread: Id },
+    Thread {
+        thread: Id,
+    },
     /// Bots, rules or settings changed, or events were missed: read everything again.
     Everything,
 }
