@@ -179,4 +179,12 @@ pub struct LocalDeed {
     pub folder: Option<PathBuf>,
     /// The position of the step that it belongs to.
     pub step: usize,
+    /// What a redirection or `tee` puts in the file, when that is known.
+    pub written: Option<Written>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Written {
+    pub content: String,
+    pub append: bool,
 }

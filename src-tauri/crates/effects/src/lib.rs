@@ -12,7 +12,9 @@ mod programs;
 mod reading;
 mod shell;
 mod tasks;
+mod text_file;
 mod tools;
+mod wildcard;
 mod word;
 
 pub use call::{Call, Replacement, Shell};

@@ -20,4 +20,9 @@ impl Word {
     pub fn unknown(as_written: impl Into<String>) -> Self {
         Self { text: as_written.into(), unknown: true, ..Self::default() }
     }
+
+    /// What follows the last `/` or `\`: `git` for `/usr/bin/git`.
+    pub fn file_name(&self) -> &str {
+        self.text.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
 }

@@ -1,0 +1,48 @@
+//! Commands aimed at Sayso itself.
+
+use regex_lite::RegexBuilder;
+
+use crate::deed::{Deed, Place};
+use crate::wildcard::matches;
+use crate::word::Word;
+
+const PROCESSES: [&str; 2] = ["sayso", "sayso-desktop"];
+
+/// Whether stopping the processes of this id, name or pattern would stop Sayso.
+pub fn is_stopped_by(target: &Word, gate_process: Option<u32>) -> bool {
+    let text = target.text.to_lowercase();
+    if let Ok(id) = text.parse::<i64>() {
+        // A negative id is a group, and -1 is every process.
+        return id == -1 || gate_process.is_some_and(|gate| u64::from(gate) == id.unsigned_abs());
+    }
+    if text.contains("sayso") {
+        return true;
+    }
+    let pattern = RegexBuilder::new(&text).size_limit(1 << 16).build();
+    let is_hit = |name: &&str| matches(&text, name) || pattern.as_ref().is_ok_and(|it| it.is_match(name));
+    !target.unknown && PROCESSES.iter().any(is_hit)
+}
+
+/// What a `sayso` command does. `None` for any other program.
+pub fn own_command(words: &[Word]) -> Option<Vec<Deed>> {
+    let (program, arguments) = words.split_first()?;
+    let program = program.file_name().to_lowercase();
+    if !PROCESSES.contains(&program.trim_end_matches(".exe")) {
+        return None;
+    }
+    let dashes = arguments.iter().position(|word| word.text == "--");
+    let (own, rest) = arguments.split_at(dashes.unwrap_or(arguments.len()));
+    let subcommand = own.first().map_or("help", |word| word.text.as_str());
+    let runs = Deed::Execute { what: "runs Sayso".into() };
+    Some(match subcommand {
+        _ if program != "sayso" && own.is_empty() => vec![runs],
+        _ if own.len() <= 2 && own.last().is_some_and(|last| last.text == "--help") => Vec::new(),
+        "help" | "-h" | "-V" | "--version" | "check" | "pending" | "log" | "doctor" => Vec::new(),
+        "rule" if own.get(1).is_some_and(|word| word.text == "list") => Vec::new(),
+        "ask" => vec![runs],
+        "run" | "guard" | "mcp" if rest.len() > 1 => {
+            vec![runs, Deed::Run { words: rest[1..].to_vec(), place: Place::Here }]
+        }
+        _ => vec![Deed::AlterGate { what: format!("changes Sayso with `sayso {subcommand}`") }],
+    })
+}
