@@ -1,0 +1,149 @@
+//! Adds to and removes from a JSON text, leaving every other byte where it is.
+//!
+//! A syntax tree's own editing would lay a one-line file out anew, so this only inserts and cuts text.
+
+use jsonc_parser::ast::Value as Node;
+use jsonc_parser::common::{Range, Ranged};
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use serde::Serialize;
+use serde_json::ser::{PrettyFormatter, Serializer};
+use serde_json::{Value, json};
+
+/// Claude Code ignores the whole of a file that has a comment or a trailing comma.
+const STRICT: ParseOptions = ParseOptions {
+    allow_comments: false,
+    allow_loose_object_property_names: false,
+    allow_trailing_commas: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    Key(&'a str),
+    Index(usize),
+}
+
+/// The text after its byte order mark.
+pub fn body(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// The error names the first fault, with its line and column.
+pub fn check(text: &str) -> Result<(), String> {
+    parse(text).map(drop)
+}
+
+/// Adds `item` to the list under `keys`, making the list and the objects around it where they are absent.
+pub fn append(text: &str, keys: &[&str], item: &Value) -> Result<String, String> {
+    let root = parse(text)?;
+    let mut node = &root;
+    for (depth, key) in keys.iter().enumerate() {
+        if node.as_object().is_none() {
+            return Err(format!("`{}` is not an object", keys[..depth].join(".")));
+        }
+        let Some((_, inner)) = child(node, Step::Key(key)) else {
+            let nested = keys[depth + 1..].iter().rfold(json!([item]), |inner, key| json!({ *key: inner }));
+            return insert(text, &root, node, Some(key), &nested);
+        };
+        node = inner;
+    }
+    match node {
+        Node::Array(_) => insert(text, &root, node, None, item),
+        _ => Err(format!("`{}` is not a list", keys.join("."))),
+    }
+}
+
+/// Removes what `path` leads to, with each list and object around it that would be left empty.
+pub fn remove(text: &str, path: &[Step]) -> Result<String, String> {
+    let root = parse(text)?;
+    let mut node = &root;
+    let mut cut = root.start() + 1..root.end() - 1;
+    for step in path {
+        let (position, inner) = child(node, *step).ok_or("it names the same setting twice")?;
+        match (members(node).as_slice(), position) {
+            ([first, second, ..], 0) => cut = first.start..second.start,
+            (all @ [_, _, ..], _) => cut = all[position - 1].end..all[position].end,
+            _ => {}
+        }
+        node = inner;
+    }
+    Ok([&text[..cut.start], &text[cut.end..]].concat())
+}
+
+fn parse(text: &str) -> Result<Node<'_>, String> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &STRICT);
+    parsed
+        .map_err(|error| format!("it is not plain JSON ({error})"))?
+        .value
+        .ok_or_else(|| "it is empty".into())
+}
+
+/// Of two equal keys the last counts, as it does for the agent.
+fn child<'n, 't>(node: &'n Node<'t>, step: Step) -> Option<(usize, &'n Node<'t>)> {
+    match step {
+        Step::Index(position) => Some((position, node.as_array()?.elements.get(position)?)),
+        Step::Key(key) => {
+            let mut properties = node.as_object()?.properties.iter().enumerate();
+            let (position, property) = properties.rfind(|(_, property)| property.name.as_str() == key)?;
+            Some((position, &property.value))
+        }
+    }
+}
+
+fn members(node: &Node) -> Vec<Range> {
+    match node {
+        Node::Object(object) => object.properties.iter().map(Ranged::range).collect(),
+        Node::Array(array) => array.elements.iter().map(Ranged::range).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Adds a last member to `container`, laid out like its neighbours.
+fn insert(
+    text: &str,
+    root: &Node,
+    container: &Node,
+    key: Option<&str>,
+    value: &Value,
+) -> Result<String, String> {
+    let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let unit = members(root).first().and_then(|first| own_line_indent(text, first.start)).unwrap_or("  ");
+    let label = key.map(|key| format!("{}: ", json!(key))).unwrap_or_default();
+    let on_lines = |indent: &str| {
+        let mut pretty = Vec::new();
+        let mut serializer =
+            Serializer::with_formatter(&mut pretty, PrettyFormatter::with_indent(unit.as_bytes()));
+        value.serialize(&mut serializer).map_err(|error| error.to_string())?;
+        let member = format!("\n{label}{}", String::from_utf8_lossy(&pretty));
+        Ok::<_, String>(member.replace('\n', &format!("{newline}{indent}")))
+    };
+    let (at, added) = match members(container).last() {
+        Some(last) => match own_line_indent(text, last.start) {
+            Some(indent) => (last.end, format!(",{}", on_lines(indent)?)),
+            None => (last.end, format!(", {label}{value}")),
+        },
+        None => {
+            let line = line_before(text, container.start());
+            let outer = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+            let closes_below = text[container.start()..container.end()].contains('\n');
+            let close = if closes_below { String::new() } else { format!("{newline}{outer}") };
+            (container.start() + 1, on_lines(&format!("{outer}{unit}"))? + &close)
+        }
+    };
+    Ok([&text[..at], &added, &text[at..]].concat())
+}
+
+fn line_before(text: &str, at: usize) -> &str {
+    text[..at].rsplit('\n').next().unwrap_or_default()
+}
+
+/// The indentation of what starts at `at`, if nothing else precedes it on its line.
+fn own_line_indent(text: &str, at: usize) -> Option<&str> {
+    Some(line_before(text, at)).filter(|line| line.trim_start_matches([' ', '\t']).is_empty())
+}
