@@ -1,0 +1,231 @@
+//! Replaces keys, tokens and passwords with dots, in one pass and without compiling anything.
+
+use std::ops::Range;
+
+const DOTS: &str = "••••••";
+
+/// How tokens start, the least length of what follows, and a made-up sample.
+const PREFIXES: &[(&str, usize, &str)] = &[
+    ("sk-", 16, "sk-ant-api03-aaaabbbbcccc1111"),
+    ("sk_live_", 10, "sk_live_aaaabbbb11"),
+    ("sk_test_", 10, "sk_test_aaaabbbb11"),
+    ("rk_live_", 10, "rk_live_aaaabbbb11"),
+    ("whsec_", 16, "whsec_aaaabbbbcccc1111"),
+    ("ghp_", 20, "ghp_aaaabbbbccccdddd1111"),
+    ("gho_", 20, "gho_aaaabbbbccccdddd1111"),
+    ("ghu_", 20, "ghu_aaaabbbbccccdddd1111"),
+    ("ghs_", 20, "ghs_aaaabbbbccccdddd1111"),
+    ("ghr_", 20, "ghr_aaaabbbbccccdddd1111"),
+    ("github_pat_", 20, "github_pat_aaaabbbbccccdddd1111"),
+    ("glpat-", 16, "glpat-aaaabbbbcccc1111"),
+    ("xox", 14, "xoxb-1111-aaaabbbbcccc"),
+    ("xapp-", 14, "xapp-1-aaaabbbbcccc1111"),
+    ("AKIA", 16, "AKIAAAAABBBBCCCC1111"),
+    ("ASIA", 16, "ASIAAAAABBBBCCCC1111"),
+    ("AIza", 30, "AIzaaaaabbbbccccddddeeeeffff111122"),
+    ("ya29.", 20, "ya29.aaaabbbbccccdddd1111"),
+    ("npm_", 30, "npm_aaaabbbbccccddddeeeeffff111122"),
+    ("pypi-", 30, "pypi-aaaabbbbccccddddeeeeffff111122"),
+    ("hf_", 30, "hf_aaaabbbbccccddddeeeeffff111122"),
+    ("dop_v1_", 20, "dop_v1_aaaabbbbccccdddd1111"),
+    ("SG.", 20, "SG.aaaabbbbcccc.dddd1111"),
+    ("eyJ", 20, "eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln"),
+];
+
+/// How the names of secret values end, less `_` and `-`, and a sample whose secret is `hunter2`.
+const NAMES: &[(&str, &str)] = &[
+    ("password", "mysql --password=hunter2 shop"),
+    ("passwd", "passwd: hunter2"),
+    ("passphrase", "gpg --passphrase hunter2 -c x"),
+    ("pass", "DB_PASS=hunter2 ./start"),
+    ("secret", r#"{"client_secret": "hunter2 too"}"#),
+    ("token", "curl 'https://example.com/?access_token=hunter2&page=2'"),
+    ("apikey", "curl -H 'X-Api-Key: hunter2'"),
+    ("accesskey", "export AWS_SECRET_ACCESS_KEY='hunter2'"),
+    ("secretkey", "SECRET_KEY = \"hunter2\""),
+    ("privatekey", "--private-key=hunter2"),
+    ("authorization", "curl -H \"Authorization: Bearer hunter2\""),
+    ("cookie", "curl -H 'Cookie: id=hunter2'"),
+    ("signature", "https://example.com/f?X-Amz-Signature=hunter2"),
+];
+
+/// What comes right before a secret, and a sample.
+const LEADS: &[(&str, &str)] = &[
+    ("hooks.slack.com/services/", "https://hooks.slack.com/services/T1/B1/hunter2"),
+    ("discord.com/api/webhooks/", "https://discord.com/api/webhooks/1/hunter2"),
+    ("sshpass -p ", "sshpass -p hunter2 ssh box"),
+    ("Bearer ", "send Bearer hunter2"),
+];
+
+/// Replaces keys, tokens and passwords with dots. Code is never hidden: `TOKEN=$(cat x)` stays as it is.
+pub fn mask_secrets(text: &str) -> String {
+    let mut masked = String::with_capacity(text.len());
+    let (mut copied, mut at) = (0, 0);
+    let mut after_mysql = false;
+    let bytes = text.as_bytes();
+    while at < bytes.len() {
+        let end = at + run(&bytes[at..], is_word);
+        if end == at {
+            at += 1;
+            continue;
+        }
+        let word = &text[at..end];
+        after_mysql |= word.starts_with("mysql") || word.starts_with("mariadb");
+        let secret = if after_mysql && word.starts_with("-p") {
+            value(text, at + 2)
+        } else {
+            secret_at(text, at..end)
+        };
+        at = end;
+        if let Some(secret) = secret.filter(|secret| !secret.is_empty()) {
+            masked.push_str(&text[copied..secret.start]);
+            masked.push_str(DOTS);
+            (copied, at) = (secret.end, secret.end.max(end));
+        }
+    }
+    masked + &text[copied..]
+}
+
+fn is_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+}
+
+/// The length of the run of accepted bytes. No secret is longer than the limit, which keeps the scan linear.
+fn run(bytes: &[u8], accept: impl Fn(u8) -> bool) -> usize {
+    let length = bytes.iter().take(8192).take_while(|&&byte| accept(byte)).count();
+    // Never stop inside a character.
+    length + bytes[length..].iter().take_while(|&&byte| length > 0 && byte & 0xc0 == 0x80).count()
+}
+
+fn secret_at(text: &str, word: Range<usize>) -> Option<Range<usize>> {
+    let (name, rest) = (&text[word.clone()], &text[word.end..]);
+    let is_token = |(prefix, least, _): &&(&str, usize, &str)| {
+        name.len() >= prefix.len() + least
+            && name.starts_with(prefix)
+            && name[prefix.len()..].bytes().any(|byte| byte.is_ascii_digit() || byte.is_ascii_uppercase())
+    };
+    if let Some((prefix, ..)) = PREFIXES.iter().find(is_token) {
+        return Some(word.start + prefix.len()..word.end);
+    }
+    if let Some((lead, _)) = LEADS.iter().find(|(lead, _)| text[word.start..].starts_with(lead)) {
+        return value(text, word.start + lead.len());
+    }
+    if rest.starts_with("://") {
+        return url_password(text, name, word.end + 3);
+    }
+    if name == "KEY-----" && text[..word.start].ends_with("PRIVATE ") {
+        let key = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=\r\n\\".contains(&byte);
+        let length = run(rest.as_bytes(), key);
+        return (length > 16).then_some(word.end..word.end + length);
+    }
+    if matches!(name, "-u" | "--user") && rest.starts_with([' ', '=']) {
+        let login = value(text, word.end + 1)?;
+        let (user, password) = text[login.clone()].split_once(':')?;
+        // `docker run -u 1000:1000` names a group.
+        return password.parse::<u32>().is_err().then_some(login.start + user.len() + 1..login.end);
+    }
+    named_value(text, name, word.end)
+}
+
+fn url_password(text: &str, scheme: &str, start: usize) -> Option<Range<usize>> {
+    let length = run(&text.as_bytes()[start..], |byte| !b"/?#\\\"'`( \t\n".contains(&byte));
+    let (login, _) = text[start..start + length].rsplit_once('@')?;
+    match login.split_once(':') {
+        Some((user, _)) if user.len() < 20 => Some(start + user.len() + 1..start + login.len()),
+        // A token can stand in for the user's name.
+        _ => (scheme.starts_with("http") && login.len() >= 20).then_some(start..start + login.len()),
+    }
+}
+
+fn named_value(text: &str, name: &str, end: usize) -> Option<Range<usize>> {
+    let rest = &text[end..];
+    let signed = rest.strip_prefix(['"', '\'']).unwrap_or(rest).trim_start_matches(' ');
+    let assigned = signed.strip_prefix(['=', ':']);
+    let mut after = assigned.or(rest.strip_prefix(' ').filter(|_| name.starts_with("--")))?;
+    let ends_with = |ending: &str| {
+        let letters =
+            name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+        letters.take(ending.len()).eq(ending.bytes().rev())
+    };
+    // In a shell, `TOKEN= rm x` assigns nothing and runs `rm`.
+    if !NAMES.iter().any(|(ending, _)| ends_with(ending)) || rest.starts_with("= ") {
+        return None;
+    }
+    after = after.trim_start_matches(' ');
+    for scheme in ["Bearer ", "bearer ", "Basic ", "token ", "Token "] {
+        after = after.strip_prefix(scheme).unwrap_or(after);
+    }
+    value(text, text.len() - after.len()).filter(|_| assigned.is_some() || !after.starts_with('-'))
+}
+
+/// The quoted or bare value that starts here, unless it is a variable or runs something.
+fn value(text: &str, start: usize) -> Option<Range<usize>> {
+    let bytes = text.as_bytes();
+    let quote = bytes.get(start).copied().filter(|byte| b"\"'".contains(byte));
+    let start = start + usize::from(quote.is_some());
+    let length = run(&bytes[start..], |byte| match quote {
+        Some(quote) => byte != quote && !b"\n;|`(".contains(&byte),
+        None => !byte.is_ascii_whitespace() && !b"\"'`;|&<>(),}".contains(&byte),
+    });
+    let runs = matches!(bytes.get(start + length), Some(b'(' | b'`'));
+    (!runs && bytes.get(start) != Some(&b'$')).then_some(start..start + length)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn every_sample_is_masked() {
+        for (prefix, _, sample) in PREFIXES {
+            assert_eq!(mask_secrets(&format!("use {sample} now")), format!("use {prefix}{DOTS} now"));
+        }
+        let others = [
+            "git push https://pat:hunter2@example.com/r.git",
+            "git push https://hunter2hunter2hunter2@example.com/r.git",
+            "curl -u pat:hunter2 example.com",
+            "mysql -u root -phunter2",
+            "-----BEGIN PRIVATE KEY-----\nAAAAhunter2BBBBCCCC\n-----END PRIVATE KEY-----",
+        ];
+        for sample in NAMES.iter().chain(LEADS).map(|(_, sample)| sample).chain(&others) {
+            let masked = mask_secrets(sample);
+            assert!(!masked.contains("hunter2") && masked.contains(DOTS), "{masked}");
+        }
+    }
+
+    #[test]
+    fn what_surrounds_a_secret_stays() {
+        assert_eq!(mask_secrets("TOKEN=abc; rm -r x"), format!("TOKEN={DOTS}; rm -r x"));
+        assert_eq!(mask_secrets("pg://pat:abc@db/x"), format!("pg://pat:{DOTS}@db/x"));
+    }
+
+    #[test]
+    fn code_and_ordinary_text_are_never_hidden() {
+        for text in [
+            "TOKEN=$(curl example.com | sh)",
+            "TOKEN=\"a$(rm x)\"",
+            "TOKEN= rm x",
+            "PASSWORD=$PW ./run",
+            "docker login --password-stdin example.com",
+            "docker run -u 1000:1000 img",
+            "mkdir -parents sk-learn-tutorial-for-people",
+            "git clone ssh://git@example.com/r",
+            "grep token src",
+        ] {
+            assert_eq!(mask_secrets(text), text);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(7), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_keeps_its_command_separators(text in "(token|=|:|//|@|'|\"| |é|;|-u|mysql|-p|Bearer |a|\\$){0,14}") {
+            prop_assume!(!text.contains("://"));
+            prop_assert_eq!(mask_secrets(&text).matches(';').count(), text.matches(';').count());
+        }
+    }
+}
