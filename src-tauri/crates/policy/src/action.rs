@@ -129,6 +129,26 @@ impl Step {
     pub fn risks(&self, hazard: Hazard) -> bool {
         self.hazards.contains(&hazard)
     }
+
+    /// It sends, deletes or has a hazard, or is irreversible, opaque or secret.
+    pub fn alarming(&self) -> bool {
+        self.gravity() >= 1 << 2
+    }
+
+    /// Ranks steps for a person's attention. Zero is an ordinary read.
+    pub fn gravity(&self) -> u8 {
+        [
+            self.risks(Hazard::Wipes) || self.risks(Hazard::AltersGate),
+            self.marked(Mark::Irreversible),
+            self.is(Kind::Send) || self.is(Kind::Delete),
+            self.marked(Mark::Opaque),
+            self.marked(Mark::Secret) || !self.hazards.is_empty(),
+            self.is(Kind::ChangeFiles) || self.is(Kind::OwnSetup),
+            !self.marked(Mark::ReadOnly) || self.is(Kind::OpenWeb),
+        ]
+        .into_iter()
+        .fold(0, |gravity, applies| gravity << 1 | u8::from(applies))
+    }
 }
 
 /// One tool call.

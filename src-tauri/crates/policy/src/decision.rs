@@ -20,6 +20,7 @@ pub enum Verdict {
 pub enum Safeguard {
     AltersGate,
     Wipes,
+    Paused,
     FirstCommand,
     AskBeforeEachAction,
     /// The first change after a Deny, on a connection that reports no turns.

@@ -1,6 +1,7 @@
 //! The person's rows and saved rules.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -38,10 +39,29 @@ pub enum Target {
     Command {
         words: Vec<String>,
     },
+    /// A step with just these words, which touches just these paths.
+    ExactCommand {
+        words: Vec<String>,
+        paths: Vec<PathBuf>,
+    },
     /// A resolved path and all below it.
     Folder {
         path: PathBuf,
     },
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::App { app } => write!(f, "the app {app}"),
+            Self::Tool { app: Some(app), tool } => write!(f, "the tool {tool} in {app}"),
+            Self::Tool { app: None, tool } => write!(f, "the tool {tool}"),
+            Self::Site { host } => write!(f, "the site {host}"),
+            Self::Command { words } => write!(f, "commands that start with “{}”", words.join(" ")),
+            Self::ExactCommand { words, .. } => write!(f, "exactly “{}”", words.join(" ")),
+            Self::Folder { path } => write!(f, "the folder {}", path.display()),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -57,7 +77,7 @@ pub struct Rule {
     pub ruling: Ruling,
     pub target: Target,
     pub scope: Scope,
-    /// An Allow covers a Delete or Send step only if it was made for one: those kinds are listed here.
+    /// Which of Delete and Send it was made for. It eases no other step of those kinds.
     #[serde(default)]
     pub covers: Vec<Kind>,
 }
