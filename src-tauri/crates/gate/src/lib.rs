@@ -1,3 +1,21 @@
 //! Holds actions until they are answered, and keeps the history.
+//!
+//! `api` is what callers see, `server` and `client` carry it over local sockets, `flow` is what happens to
+//! an action, and `store` is SQLite.
 
 pub mod api;
+mod checker;
+pub mod client;
+mod error;
+mod flow;
+mod gate;
+mod home;
+mod passphrase;
+mod server;
+mod store;
+mod wire;
+
+pub use checker::{Checked, Checker, check_store};
+pub use gate::{Gate, Keeper};
+pub use home::Home;
+pub use wire::MAX_MESSAGE_BYTES;

@@ -70,8 +70,8 @@ pub enum FromAgent {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Outcome {
-    /// `edited` is what must run in place of the submitted call.
-    Allow { id: Id, reason: String, edited: Option<Call> },
+    /// `edited` is what must run in place of the submitted call. `asked`: a person said yes.
+    Allow { id: Id, asked: bool, reason: String, edited: Option<Call> },
     /// `reason` is written for the agent to read. There is no `id` when the gate never recorded the action.
     Refuse { id: Option<Id>, status: Status, reason: String, end_turn: bool },
 }

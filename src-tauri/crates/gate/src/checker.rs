@@ -1,0 +1,79 @@
+//! Explains decisions with the person's settings, without a gate and without changing anything.
+
+use std::path::{Path, PathBuf};
+
+use sayso_effects::{Call, Reading, Surroundings};
+use sayso_policy::{Context, Decision, Level, Rows, Rulebook};
+
+use crate::Home;
+use crate::api::{ErrorCode, GateError, Id};
+use crate::error::{Result, store_failure};
+use crate::flow::{action_of, read_safely};
+use crate::store::Store;
+
+pub struct Checker {
+    level: Level,
+    rows: Rows,
+    rules: Rulebook,
+    bot: Option<Id>,
+    surroundings: Surroundings,
+}
+
+pub struct Checked {
+    pub decision: Decision,
+    pub because: String,
+    pub reading: Reading,
+}
+
+impl Checker {
+    /// Without `level`, it is the bot's. Without `bot`, rows are on Default and only rules for everywhere count.
+    pub fn open(home: &Home, bot: Option<&str>, level: Option<Level>) -> Result<Self> {
+        let (mut found, mut rules, mut private_paths) = (None, Rulebook::default(), Vec::new());
+        if let Some(store) = Store::open_to_read(home)? {
+            found = bot.map(|name| store.find_bot(name)).transpose()?.flatten().map(|row| row.bot);
+            rules = store.rulebook()?;
+            private_paths = store.settings()?.private_paths;
+        }
+        if let (Some(name), None) = (bot, &found) {
+            return Err(GateError::new(ErrorCode::NotFound, format!("There is no bot named “{name}”.")));
+        }
+        Ok(Self {
+            level: level.or(found.as_ref().map(|bot| bot.level)).unwrap_or_default(),
+            rules,
+            bot: found.as_ref().map(|bot| bot.id),
+            surroundings: Surroundings {
+                folder: PathBuf::new(),
+                home: std::env::home_dir().unwrap_or_default(),
+                agent: found.as_ref().map(|bot| bot.agent.clone()).unwrap_or_default(),
+                gate_paths: home.gate_paths(),
+                gate_process: None,
+                private_paths,
+            },
+            rows: found.map(|bot| bot.rows).unwrap_or_default(),
+        })
+    }
+
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    pub fn surroundings(&self, folder: &Path) -> Surroundings {
+        Surroundings { folder: folder.to_owned(), ..self.surroundings.clone() }
+    }
+
+    /// As if it were not the bot's first command.
+    pub fn check(&self, call: &Call, folder: &Path) -> Checked {
+        let reading = read_safely(call, &self.surroundings(folder));
+        let context = Context { bot: self.bot, ..Context::new(self.level, &self.rows, &self.rules) };
+        let decision = sayso_policy::decide(&action_of("Bash", call, &reading.steps), &context);
+        Checked { because: decision.because(), decision, reading }
+    }
+}
+
+/// Succeeds when the store is sound, or isn't there yet.
+pub fn check_store(home: &Home) -> Result<()> {
+    match Store::open_to_read(home)?.map(|store| store.damage()).transpose()?.flatten() {
+        Some(damage) => Err(store_failure(damage)),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,8 @@
+//! Blocking clients of a running gate. They need no runtime, because the hook starts for every tool call.
+
+mod agent;
+mod connection;
+mod control;
+
+pub use agent::Agent;
+pub use control::Control;

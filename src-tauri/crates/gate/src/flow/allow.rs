@@ -1,0 +1,149 @@
+//! The one way to a yes for a waiting request. It is on the disk before any agent hears it.
+
+use sayso_policy::{Kind, Verdict};
+
+use super::State;
+use super::grants::Grant;
+use super::refuse::Refusal;
+use crate::Gate;
+use crate::api::{Approver, Ending, ErrorCode, Event, GateError, Id, Outcome, Shown, Status};
+use crate::error::{Result, invalid};
+use crate::gate::hold;
+use crate::store::{Record, now};
+
+/// How a yes came about.
+pub(super) struct Consent<'a> {
+    pub how: &'a str,
+    pub by: Approver,
+    pub grant: Option<&'a Grant>,
+}
+
+impl Gate {
+    pub(super) fn allow_once(&self, request: Shown, by: Approver) -> Result<()> {
+        self.allow(&[request], &Consent { how: "Allowed once", by, grant: None })
+    }
+
+    pub(super) fn allow_all(&self, requests: &[Shown], by: Approver) -> Result<()> {
+        let state = self.state();
+        let records =
+            requests.iter().map(|shown| Ok(&state.as_shown(*shown)?.record)).collect::<Result<Vec<_>>>()?;
+        if !records.iter().all(|record| record.joins_allow_all() && record.thread == records[0].thread) {
+            return Err(invalid(
+                "Allow all is for one thread, and never for what sends, deletes or uses This PC.",
+            ));
+        }
+        drop(state);
+        self.allow(requests, &Consent { how: "Allowed with Allow all", by, grant: None })
+    }
+
+    pub(super) fn allow_with_grant(&self, request: Shown, key: &str, by: Approver) -> Result<()> {
+        let grant =
+            self.state().as_shown(request)?.grants.iter().find(|grant| grant.offer.key == key).cloned();
+        let grant = grant.ok_or_else(|| invalid(format!("This request has no offer `{key}`.")))?;
+        self.allow(&[request], &Consent { how: &grant.offer.label, by, grant: Some(&grant) })?;
+        self.release_covered(&grant.offer.label, by)
+    }
+
+    /// Judges every waiting request again, and lets those go that no longer need to ask.
+    pub(super) fn release_covered(&self, how: &str, by: Approver) -> Result<()> {
+        let ids: Vec<Id> = self.state().waiting.keys().copied().collect();
+        for id in ids {
+            let covered = self.state().rejudge(id)?;
+            if let Some(shown) = covered {
+                // One that has changed or ended meanwhile is simply not released.
+                let _ = self.allow(&[shown], &Consent { how, by, grant: None });
+            }
+        }
+        Ok(())
+    }
+
+    /// All of `requests` or none.
+    fn allow(&self, requests: &[Shown], consent: &Consent) -> Result<()> {
+        let _one_at_a_time = hold(&self.0.allowing);
+        for shown in requests {
+            self.confirm_unchanged(*shown)?;
+        }
+        self.state().commit_yes(requests, consent)
+    }
+}
+
+impl State {
+    fn commit_yes(&mut self, requests: &[Shown], consent: &Consent) -> Result<()> {
+        let mut records = Vec::new();
+        for shown in requests {
+            let mut record = self.as_shown(*shown)?.record.clone();
+            // A Block that was set while it waited holds too.
+            if let Some(decision) =
+                self.decide_again(&record)?.filter(|decision| decision.verdict == Verdict::Block)
+            {
+                let because = decision.because();
+                self.waiting.entry(shown.id).and_modify(|waiting| waiting.record.explain(decision));
+                self.stop_at(shown.id, &Refusal::blocked(&because))?;
+                return Err(GateError::new(ErrorCode::Ended, format!("{because} Your answer ran nothing.")));
+            }
+            let (how, edited) = (consent.how.into(), record.details.edited);
+            record.status = Status::Allowed;
+            record.gist.ending = Some(Ending { how, by: Some(consent.by), note: None, edited, at: now() });
+            records.push(record);
+        }
+        self.store.write_durably(|| {
+            for record in &records {
+                let (mut bot, mut thread) = (self.store.bot(record.bot)?, self.store.thread(record.thread)?);
+                record.teach(&mut bot, &mut thread);
+                thread.last_active = now();
+                if let Some(grant) = consent.grant {
+                    grant.apply(&self.store, &mut thread)?;
+                }
+                self.store.save_bot(&bot)?;
+                self.store.save_thread(&thread)?;
+                self.store.save_action(record)?;
+            }
+            Ok(())
+        })?;
+        for record in records {
+            self.dismiss(record.id, &record.allowance());
+        }
+        if consent.grant.is_some() { self.reload_rules() } else { Ok(()) }
+    }
+
+    /// Brings a request's reason and offers up to date. Returns it if it need not ask any more.
+    fn rejudge(&mut self, id: Id) -> Result<Option<Shown>> {
+        let Some(waiting) = self.waiting.get(&id) else { return Ok(None) };
+        let Some(decision) = self.decide_again(&waiting.record)? else { return Ok(None) };
+        if decision.verdict == Verdict::Allow {
+            return Ok(Some(Shown { id, revision: waiting.revision }));
+        }
+        if decision.verdict == Verdict::Ask && waiting.record.gist.reason.as_ref() != Some(&decision.reason) {
+            let (thread, grants) = (waiting.record.thread, self.grants(&waiting.record)?);
+            self.waiting.entry(id).and_modify(|waiting| {
+                waiting.record.explain(decision);
+                waiting.revision += u32::from(waiting.grants != grants);
+                waiting.grants = grants;
+            });
+            self.announce(Event::Updated { id, thread });
+        }
+        Ok(None)
+    }
+}
+
+impl Record {
+    pub(super) fn allowance(&self) -> Outcome {
+        Outcome::Allow {
+            id: self.id,
+            asked: self.asked,
+            reason: if self.asked {
+                "The person allowed this in Sayso.".into()
+            } else {
+                self.gist.because.clone()
+            },
+            // At the agent's own prompt, the call is already the edited one.
+            edited: (self.details.edited && !self.details.answered_prompt)
+                .then(|| self.details.call.clone())
+                .flatten(),
+        }
+    }
+
+    pub(super) fn joins_allow_all(&self) -> bool {
+        !self.gist.kinds.iter().any(|kind| matches!(kind, Kind::Send | Kind::Delete | Kind::ThisPc))
+    }
+}

@@ -1,0 +1,106 @@
+//! Puts a call before the policy, with all that the gate knows about its bot and thread.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use sayso_effects::{Call, Reading, Surroundings};
+use sayso_policy::{Action, Context, Decision, Kind, Mark, Step};
+
+use super::State;
+use crate::error::Result;
+use crate::store::{BotRow, Details, Record, ThreadRow};
+
+/// A fault in the reader makes the call opaque, like anything else that can't be read.
+pub(crate) fn read_safely(call: &Call, surroundings: &Surroundings) -> Reading {
+    catch_unwind(AssertUnwindSafe(|| sayso_effects::read(call, surroundings))).unwrap_or_else(|_| {
+        let shell = matches!(call, Call::Shell { .. });
+        let mut reading = Reading::default();
+        reading.steps.push(Step {
+            does: "does something that Sayso failed to read".into(),
+            shell,
+            kinds: [if shell { Kind::RunCommands } else { Kind::EverythingElse }, Kind::ThisPc].into(),
+            marks: [Mark::Opaque].into(),
+            ..Step::default()
+        });
+        reading
+    })
+}
+
+pub(crate) fn action_of<'a>(tool: &'a str, call: &'a Call, steps: &'a [Step]) -> Action<'a> {
+    match call {
+        Call::Tool { app, tool, .. } => Action { tool, app: app.as_deref(), steps },
+        _ => Action { tool, app: None, steps },
+    }
+}
+
+impl Details {
+    pub(super) fn action(&self) -> Option<Action<'_>> {
+        Some(action_of(&self.tool, self.call.as_ref()?, &self.steps))
+    }
+}
+
+impl State {
+    pub(super) fn context<'a>(&'a self, bot: &'a BotRow, thread: &'a ThreadRow) -> Context<'a> {
+        Context {
+            bot: Some(bot.bot.id),
+            thread: Some(thread.id),
+            known_sites: &thread.sites,
+            paused: self.settings.paused,
+            first_command: !bot.command_allowed,
+            ask_each_action: thread.ask_each_action,
+            after_denial: bot.after_denial,
+            ..Context::new(thread.level, &bot.bot.rows, &self.rules)
+        }
+    }
+
+    /// Under the settings as they are now. An Undo request has no call, and so no decision.
+    pub(super) fn decide_again(&self, record: &Record) -> Result<Option<Decision>> {
+        let (bot, thread) = (self.store.bot(record.bot)?, self.store.thread(record.thread)?);
+        Ok(record.details.action().map(|action| sayso_policy::decide(&action, &self.context(&bot, &thread))))
+    }
+}
+
+impl Record {
+    /// Fills in all that follows from a call's reading and the decision on it.
+    pub(super) fn describe(
+        &mut self,
+        call: Call,
+        reading: &Reading,
+        decision: Decision,
+        surroundings: &Surroundings,
+    ) {
+        fn gather<T: Ord + Copy>(steps: &[Step], of: impl Fn(&Step) -> &BTreeSet<T>) -> Vec<T> {
+            steps.iter().flat_map(of).copied().collect::<BTreeSet<_>>().into_iter().collect()
+        }
+        let steps = &reading.steps;
+        self.gist.wording = sayso_effects::wording(&call, reading, &decision.steps, surroundings);
+        self.gist.kinds = gather(steps, |step| &step.kinds);
+        self.gist.hazards = gather(steps, |step| &step.hazards);
+        self.gist.marks = gather(steps, |step| &step.marks);
+        if !steps.iter().all(|step| step.marked(Mark::ReadOnly)) {
+            self.gist.marks.retain(|mark| *mark != Mark::ReadOnly);
+        }
+        self.details.call = Some(call);
+        self.details.steps.clone_from(steps);
+        self.details.warnings.clone_from(&reading.warnings);
+        self.details.preview = None;
+        self.explain(decision);
+    }
+
+    pub(super) fn explain(&mut self, decision: Decision) {
+        self.gist.because = decision.because();
+        self.gist.reason = Some(decision.reason);
+        self.details.decisive = decision.steps;
+    }
+
+    /// What later decisions learn from this action having been allowed.
+    pub(super) fn teach(&self, bot: &mut BotRow, thread: &mut ThreadRow) {
+        for step in &self.details.steps {
+            bot.command_allowed |= step.shell;
+            bot.after_denial &= step.marked(Mark::ReadOnly);
+            if step.is(Kind::OpenWeb) {
+                thread.sites.extend(step.hosts.iter().cloned());
+            }
+        }
+    }
+}

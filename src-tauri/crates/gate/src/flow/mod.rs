@@ -1,0 +1,20 @@
+//! What happens to an action: it is admitted, may wait, and ends exactly once.
+
+mod admit;
+mod allow;
+mod card;
+mod commands;
+mod grants;
+mod judge;
+mod precedents;
+mod queries;
+mod refuse;
+mod revise;
+mod rules;
+mod state;
+mod tidy;
+mod turns;
+
+pub(crate) use admit::Admission;
+pub(crate) use judge::{action_of, read_safely};
+pub(crate) use state::State;

@@ -1,0 +1,134 @@
+//! Keeps a waiting card true: its preview, the person's edits, and changes on the disk while it waits.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use sayso_effects::{Call, Reading, Surroundings, Touched};
+use sayso_policy::{Kind, Verdict};
+
+use super::judge::{action_of, read_safely};
+use super::state::{State, Waiting, changed};
+use crate::Gate;
+use crate::api::{Event, Id, Shown};
+use crate::error::{Result, invalid};
+
+/// What is needed to look at the disk for a request, without holding the lock.
+struct Subject {
+    shown: Shown,
+    call: Call,
+    reading: Arc<Reading>,
+    surroundings: Surroundings,
+    decisive: Vec<usize>,
+    touched: Option<Touched>,
+}
+
+impl Waiting {
+    fn subject(&self) -> Option<Subject> {
+        Some(Subject {
+            shown: Shown { id: self.record.id, revision: self.revision },
+            call: self.record.details.call.clone()?,
+            reading: self.reading.clone(),
+            surroundings: self.surroundings.clone(),
+            decisive: self.record.details.decisive.clone(),
+            touched: self.touched.clone(),
+        })
+    }
+}
+
+impl Gate {
+    /// A preview never delays a card: it fills in.
+    pub(super) fn preview_soon(&self, id: Id) {
+        let gate = self.clone();
+        std::thread::spawn(move || gate.fill_in_preview(id));
+    }
+
+    fn fill_in_preview(&self, id: Id) {
+        let Some(subject) = self.state().waiting.get(&id).and_then(Waiting::subject) else { return };
+        let Subject { call, reading, surroundings, decisive, .. } = &subject;
+        let touched = sayso_effects::touched(reading, surroundings);
+        let preview = sayso_effects::preview(call, reading, decisive, surroundings);
+
+        let mut state = self.state();
+        let still_current = |waiting: &&mut Waiting| Arc::ptr_eq(&waiting.reading, reading);
+        let Some(waiting) = state.waiting.get_mut(&id).filter(still_current) else { return };
+        waiting.record.details.preview = Some(preview);
+        waiting.touched = Some(touched);
+        let thread = waiting.record.thread;
+        state.announce(Event::Updated { id, thread });
+    }
+
+    pub(super) fn edit(&self, shown: Shown, call: Call) -> Result<()> {
+        let subject = {
+            let state = self.state();
+            let waiting = state.as_shown(shown)?;
+            waiting.subject().filter(|subject| waiting.editable && same_tool(&subject.call, &call))
+        };
+        let subject =
+            subject.ok_or_else(|| invalid("This agent can't run that edit in place of its own call."))?;
+        let reading = read_safely(&call, &subject.surroundings);
+        self.state().replace_reading(shown, call, reading, true)?;
+        self.preview_soon(shown.id);
+        Ok(())
+    }
+
+    /// A yes is for what was shown: the same scripts, the same real paths, and no more files to delete.
+    pub(super) fn confirm_unchanged(&self, shown: Shown) -> Result<()> {
+        let Some(subject) = self.state().as_shown(shown)?.subject() else { return Ok(()) };
+        let reading = read_safely(&subject.call, &subject.surroundings);
+        let deletes_more = reading.steps.iter().any(|step| step.is(Kind::Delete))
+            && subject.touched.is_some_and(|then| {
+                let then: BTreeSet<_> = then.paths.into_iter().collect();
+                sayso_effects::touched(&reading, &subject.surroundings)
+                    .paths
+                    .iter()
+                    .any(|path| !then.contains(path))
+            });
+        if reading == *subject.reading && !deletes_more {
+            return Ok(());
+        }
+        self.state().replace_reading(subject.shown, subject.call, reading, false)?;
+        self.preview_soon(shown.id);
+        Err(changed())
+    }
+}
+
+impl State {
+    fn replace_reading(&mut self, shown: Shown, call: Call, reading: Reading, edited: bool) -> Result<()> {
+        let waiting = self.as_shown(shown)?;
+        let mut record = waiting.record.clone();
+        let (bot, thread) = (self.store.bot(record.bot)?, self.store.thread(record.thread)?);
+        let action = action_of(&record.details.tool, &call, &reading.steps);
+        let decision = sayso_policy::decide(&action, &self.context(&bot, &thread));
+        let verdict = decision.verdict;
+        if edited && verdict == Verdict::Block {
+            return Err(invalid(format!("That edit can't run. {}", decision.because())));
+        }
+        record.describe(call, &reading, decision, &waiting.surroundings);
+        if verdict == Verdict::Allow {
+            record.gist.because = "Asked because it changed while it was waiting for you.".into();
+            record.gist.reason = None;
+        }
+        record.details.edited |= edited;
+        record.details.warnings.extend(self.precedents(&record)?);
+        let grants = self.grants(&record)?;
+        self.store.write(|| self.store.save_action(&record))?;
+        self.waiting.entry(shown.id).and_modify(|waiting| {
+            (waiting.record, waiting.reading, waiting.grants) = (record, Arc::new(reading), grants);
+            waiting.touched = None;
+            waiting.revision += 1;
+        });
+        self.announce(Event::Updated { id: shown.id, thread: thread.id });
+        Ok(())
+    }
+}
+
+/// An edit changes a tool's inputs, never which tool runs.
+fn same_tool(call: &Call, edited: &Call) -> bool {
+    match (call, edited) {
+        (Call::Shell { shell, .. }, Call::Shell { shell: other, .. }) => shell == other,
+        (Call::Tool { app, tool, .. }, Call::Tool { app: other_app, tool: other_tool, .. }) => {
+            app == other_app && tool == other_tool
+        }
+        _ => std::mem::discriminant(call) == std::mem::discriminant(edited),
+    }
+}

@@ -1,0 +1,120 @@
+//! Saved rules: checking a new one, and saying what each does.
+
+use std::path::{Path, PathBuf};
+
+use sayso_policy::{Kind, Rule, Ruling, Scope, Target};
+
+use super::State;
+use crate::api::{Event, Id, SavedRule};
+use crate::error::{Result, invalid};
+use crate::store::RuleRow;
+
+const MAX_RULE_BYTES: usize = 16 * 1024;
+
+impl State {
+    pub(super) fn add_rule(&mut self, mut rule: Rule) -> Result<Id> {
+        match rule.scope {
+            Scope::Thread { thread } => drop(self.store.thread(thread)?),
+            Scope::Bot { bot } => drop(self.store.bot(bot)?),
+            Scope::Everywhere => {}
+        }
+        rule.target = normalised(rule.target)?;
+        // A card is what an Ask is made for, whatever the step.
+        let asks = rule.ruling == Ruling::Ask;
+        rule.covers = [Kind::Send, Kind::Delete]
+            .into_iter()
+            .filter(|kind| asks || rule.covers.contains(kind))
+            .collect();
+        let id = self.store.write_durably(|| self.store.add_rule(&rule, false))?;
+        self.rules.insert(id, rule);
+        self.announce(Event::Everything);
+        Ok(id)
+    }
+
+    pub(super) fn reload_rules(&mut self) -> Result<()> {
+        self.rules = self.store.rulebook()?;
+        self.announce(Event::Everything);
+        Ok(())
+    }
+
+    pub(super) fn saved_rules(&self) -> Result<Vec<SavedRule>> {
+        let described = |row: &RuleRow| -> Result<String> {
+            let verb = match row.rule.ruling {
+                Ruling::Allow => "Allows",
+                Ruling::Ask => "Asks about",
+                Ruling::Block => "Blocks",
+            };
+            let place = match row.rule.scope {
+                Scope::Thread { .. } if row.session => "in one thread, until it or Sayso closes".into(),
+                Scope::Thread { .. } => "in one thread".into(),
+                Scope::Bot { bot } => format!("for {}", self.store.bot(bot)?.bot.name),
+                Scope::Everywhere => "everywhere".into(),
+            };
+            Ok(format!("{verb} {}, {place}.", covered(&row.rule)))
+        };
+        let saved = |row: RuleRow| {
+            let (described, RuleRow { id, rule, enabled, session, created }) = (described(&row)?, row);
+            Ok(SavedRule { id, rule, enabled, session, described, created })
+        };
+        self.store.rules()?.into_iter().map(saved).collect()
+    }
+}
+
+/// A rule's target and, for an Allow, whether that includes sending and deleting.
+pub(super) fn covered(rule: &Rule) -> String {
+    let grave = match (rule.ruling, rule.covers.contains(&Kind::Send), rule.covers.contains(&Kind::Delete)) {
+        (Ruling::Ask | Ruling::Block, ..) => "",
+        (_, true, true) => " (it may send and delete)",
+        (_, true, false) => " (it may send)",
+        (_, false, true) => " (it may delete)",
+        (_, false, false) => " (never a send or delete)",
+    };
+    format!("{}{grave}", rule.target)
+}
+
+/// Puts what the person typed into the form that steps have, so that it can match.
+fn normalised(target: Target) -> Result<Target> {
+    if target.to_string().len() > MAX_RULE_BYTES {
+        return Err(invalid(format!("A rule can't be longer than {MAX_RULE_BYTES} bytes.")));
+    }
+    let named = |name: String| Some(name.trim().to_owned()).filter(|name| !name.is_empty());
+    let complete = match target {
+        Target::App { app } => named(app).map(|app| Target::App { app }),
+        Target::Tool { app, tool } => named(tool).map(|tool| Target::Tool { app: app.and_then(named), tool }),
+        Target::Site { host } => Some(Target::Site { host: site(&host)? }),
+        Target::Folder { path } => Some(Target::Folder { path: resolved(&path)? }),
+        Target::Command { ref words } | Target::ExactCommand { ref words, .. } => {
+            words.first().is_some_and(|program| !program.is_empty()).then_some(target)
+        }
+    };
+    complete.ok_or_else(|| invalid("A rule needs something to apply to."))
+}
+
+fn site(typed: &str) -> Result<String> {
+    let typed = typed.trim().trim_start_matches("*.");
+    let address = if typed.contains("://") { typed.into() } else { format!("https://{typed}") };
+    let host =
+        url::Url::parse(&address).ok().and_then(|url| Some(url.host_str()?.trim_end_matches('.').to_owned()));
+    host.filter(|host| !host.is_empty() && !host.contains('*'))
+        .ok_or_else(|| invalid(format!("`{typed}` isn't a site. Give a host, such as example.com.")))
+}
+
+/// The real path, for as much of it as exists.
+pub(super) fn resolved(typed: &Path) -> Result<PathBuf> {
+    let path = match (typed.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => typed.to_owned(),
+    };
+    let real = path.ancestors().find_map(|ancestor| {
+        Some(
+            ancestor
+                .canonicalize()
+                .ok()?
+                .components()
+                .chain(path.strip_prefix(ancestor).ok()?.components())
+                .collect(),
+        )
+    });
+    real.filter(|_| path.is_absolute())
+        .ok_or_else(|| invalid(format!("`{}` isn't a full path. Start it with / or ~.", typed.display())))
+}

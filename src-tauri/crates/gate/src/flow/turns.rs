@@ -1,0 +1,196 @@
+//! Threads and their turns, as agents report them. Reports get lost, so nothing here lasts for good.
+
+use sayso_effects::{make_visible, mask_secrets};
+
+use super::State;
+use super::refuse::Refusal;
+use crate::Gate;
+use crate::api::{Event, Happening, Origin, Time};
+use crate::error::{Result, invalid};
+use crate::store::{BotRow, Remark, StoppedTurn, ThreadRow, now};
+
+/// A turn that has been silent for this long no longer locks the level.
+const LOCK_MS: Time = 5 * 60 * 1000;
+/// A stopped turn whose end is never reported stops refusing after this long. Its next change asks.
+const STOP_MS: Time = 30 * 60 * 1000;
+const STOPPED_TURNS_KEPT: usize = 8;
+/// Times of activity are no finer than this, which spares most actions two writes.
+const ACTIVITY_MS: Time = 1000;
+pub(super) const MAX_NAME_CHARS: usize = 80;
+const MAX_ID_BYTES: usize = 1024;
+const MAX_REMARK_CHARS: usize = 50_000;
+
+/// The bot and thread that a message is about. Changes to them are saved.
+#[derive(Clone)]
+pub(super) struct Scene {
+    pub bot: BotRow,
+    pub thread: ThreadRow,
+}
+
+impl Gate {
+    pub(crate) fn report(&self, origin: &Origin, happening: Happening) -> Result<()> {
+        check_origin(origin)?;
+        match happening {
+            Happening::ThreadStarted => self.state().greet(origin),
+            Happening::Prompted { text } => self.state().start_turn(origin, &text),
+            Happening::CallEnded { .. } => Ok(()),
+            Happening::TurnEnded { reply } => self.state().end_turn(origin, reply.as_deref(), false),
+            Happening::ThreadEnded => self.state().end_turn(origin, None, true),
+        }
+    }
+}
+
+impl State {
+    /// Runs `change` in one transaction. A bot or thread that is new appears by itself.
+    pub(super) fn in_scene<T>(
+        &self,
+        origin: &Origin,
+        change: impl FnOnce(&mut Scene) -> Result<T>,
+    ) -> Result<T> {
+        self.store.write(|| {
+            let bot = self.bot_of(&origin.agent, &origin.name)?;
+            let thread = match self.store.find_thread(bot.bot.id, origin)? {
+                Some(thread) => thread,
+                None => self.store.add_thread(&bot.bot, origin)?,
+            };
+            let before = Scene { bot, thread };
+            let mut scene = before.clone();
+            scene.thread.ended = false;
+            if scene.bot.bot.last_heard.is_none() || (now() - scene.thread.last_active).abs() >= ACTIVITY_MS {
+                scene.thread.last_active = now();
+                scene.bot.bot.last_heard = Some(now());
+            }
+            let value = change(&mut scene)?;
+            if scene.bot != before.bot {
+                self.store.save_bot(&scene.bot)?;
+            }
+            if scene.thread != before.thread {
+                self.store.save_thread(&scene.thread)?;
+            }
+            Ok(value)
+        })
+    }
+
+    pub(super) fn bot_of(&self, agent: &str, name: &str) -> Result<BotRow> {
+        match self.store.find_bot(agent)? {
+            Some(bot) => Ok(bot),
+            None => self.store.add_bot(agent, &bot_name(name)?),
+        }
+    }
+
+    pub(super) fn find_thread(&self, origin: &Origin) -> Result<Option<ThreadRow>> {
+        self.store.find_bot(&origin.agent)?.map_or(Ok(None), |bot| self.store.find_thread(bot.bot.id, origin))
+    }
+
+    /// A thread in which nothing happens isn't worth listing, so only the bot is noted.
+    fn greet(&self, origin: &Origin) -> Result<()> {
+        self.store.write(|| {
+            let mut bot = self.bot_of(&origin.agent, &origin.name)?;
+            bot.bot.last_heard = Some(now());
+            self.store.save_bot(&bot)
+        })?;
+        self.announce(Event::Everything);
+        Ok(())
+    }
+
+    fn start_turn(&mut self, origin: &Origin, prompt: &str) -> Result<()> {
+        if let Some(thread) = self.find_thread(origin)? {
+            self.refuse_calls_in(thread.id, &Refusal::not_run("A new message started another turn."))?;
+        }
+        let thread = self.in_scene(origin, |Scene { thread, .. }| {
+            let turn = origin.turn.clone().unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
+            thread.turns.stopped.retain(|stopped| stopped.turn != turn);
+            thread.turns.current = Some(turn);
+            let first_line = prompt.lines().map(str::trim).find(|line| !line.is_empty());
+            thread.title =
+                thread.title.take().or(first_line.map(|line| shorten(&mask_secrets(line), MAX_NAME_CHARS)));
+            self.store.add_remark(thread, Remark::Prompt, &shorten(prompt, MAX_REMARK_CHARS))?;
+            Ok(thread.id)
+        })?;
+        self.announce(Event::Thread { thread });
+        Ok(())
+    }
+
+    fn end_turn(&mut self, origin: &Origin, reply: Option<&str>, thread_too: bool) -> Result<()> {
+        let Some(id) = self.find_thread(origin)?.map(|thread| thread.id) else { return Ok(()) };
+        self.refuse_calls_in(id, &Refusal::not_run("Its turn ended before you answered."))?;
+        let lost_rules = self.in_scene(origin, |Scene { thread, .. }| {
+            thread.turns.current = None;
+            thread.ended = thread_too;
+            if let Some(reply) = reply.filter(|reply| !reply.trim().is_empty()) {
+                self.store.add_remark(thread, Remark::Reply, &shorten(reply, MAX_REMARK_CHARS))?;
+            }
+            Ok(thread_too && self.store.remove_session_rules(Some(id))? > 0)
+        })?;
+        self.announce(Event::Thread { thread: id });
+        if lost_rules { self.reload_rules() } else { Ok(()) }
+    }
+}
+
+impl Scene {
+    /// The turn that an action belongs to. `None` on a connection that reports no turns.
+    pub fn enter_turn(&mut self, origin: &Origin) -> Option<String> {
+        let turn = self.thread.turn_of(origin)?;
+        let turns = &mut self.thread.turns;
+        let lapsed = |stopped: &StoppedTurn| stopped.turn == turn && (now() - stopped.at).abs() > STOP_MS;
+        if let Some(position) = turns.stopped.iter().position(lapsed) {
+            turns.stopped.remove(position);
+            self.bot.after_denial = true;
+        }
+        if !self.thread.has_stopped(Some(&turn)) {
+            self.thread.turns.current = Some(turn.clone());
+        }
+        Some(turn)
+    }
+}
+
+impl ThreadRow {
+    pub(super) fn turn_of(&self, origin: &Origin) -> Option<String> {
+        origin.turn.clone().or_else(|| self.turns.current.clone())
+    }
+
+    pub(super) fn has_stopped(&self, turn: Option<&str>) -> bool {
+        self.turns.stopped.iter().any(|stopped| Some(stopped.turn.as_str()) == turn)
+    }
+
+    pub(super) fn stop_turn(&mut self, turn: Option<&str>) {
+        if let Some(turn) = turn.filter(|_| !self.has_stopped(turn)) {
+            self.turns.stopped.insert(0, StoppedTurn { turn: turn.into(), at: now() });
+            self.turns.stopped.truncate(STOPPED_TURNS_KEPT);
+        }
+    }
+
+    /// A turn with a waiting request is alive, however long it has been silent.
+    pub(super) fn locked_until(&self, has_request: bool) -> Option<Time> {
+        let running = self.turns.current.is_some() && !self.has_stopped(self.turns.current.as_deref());
+        let until = LOCK_MS + if has_request { now() } else { self.last_active.min(now()) };
+        (running && until > now()).then_some(until)
+    }
+}
+
+pub(super) fn check_origin(origin: &Origin) -> Result<()> {
+    let ids = [Some(&origin.agent), origin.thread.as_ref(), origin.turn.as_ref()];
+    if origin.agent.trim().is_empty() || ids.into_iter().flatten().any(|id| id.len() > MAX_ID_BYTES) {
+        return Err(invalid(format!("A bot needs a name, and no id can be over {MAX_ID_BYTES} bytes.")));
+    }
+    if !origin.folder.is_absolute() {
+        return Err(invalid(format!("The folder `{}` isn't an absolute path.", origin.folder.display())));
+    }
+    Ok(())
+}
+
+/// A name goes into titles and menus, so it is one visible line.
+pub(super) fn bot_name(name: &str) -> Result<String> {
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS {
+        return Err(invalid(format!("A bot's name must have 1 to {MAX_NAME_CHARS} characters.")));
+    }
+    Ok(make_visible(&name))
+}
+
+fn shorten(text: &str, chars: usize) -> String {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

@@ -1,0 +1,105 @@
+//! The data folder, and what lies in it.
+
+use std::fs::{DirBuilder, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use etcetera::BaseStrategy;
+use interprocess::local_socket::Name;
+
+use crate::error::{Result, invalid};
+
+/// One gate runs for each data folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home {
+    folder: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Socket {
+    Agents,
+    Control,
+}
+
+impl Home {
+    /// `SAYSO_HOME`, or else the system's usual place for a program's data.
+    pub fn locate() -> Result<Self> {
+        let folder = match std::env::var_os("SAYSO_HOME").filter(|value| !value.is_empty()) {
+            Some(chosen) => std::path::absolute(chosen)?,
+            None => etcetera::choose_base_strategy()
+                .map_err(|_| invalid("Sayso can't find your home folder. Set HOME or SAYSO_HOME."))?
+                .data_dir()
+                .join("sayso"),
+        };
+        Ok(Self::at(folder))
+    }
+
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub(crate) fn database(&self) -> PathBuf {
+        self.folder.join("sayso.db")
+    }
+
+    /// Holds the sockets and the lock. It is for the owner alone even where the data folder isn't.
+    pub(crate) fn run_folder(&self) -> PathBuf {
+        self.folder.join("run")
+    }
+
+    pub(crate) fn create(&self) -> io::Result<()> {
+        let mut builder = DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(self.run_folder())
+    }
+
+    /// The data folder and both programs: altering any of them alters the gate.
+    pub(crate) fn gate_paths(&self) -> Vec<PathBuf> {
+        let programs = std::env::current_exe().into_iter().flat_map(|program| {
+            ["sayso", "sayso-desktop"]
+                .map(|name| program.with_file_name(name.to_owned() + std::env::consts::EXE_SUFFIX))
+        });
+        std::iter::once(self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone()))
+            .chain(programs)
+            .collect()
+    }
+
+    /// Calls `open` with the socket's name.
+    #[cfg(unix)]
+    pub(crate) fn with_socket<T>(
+        &self,
+        socket: Socket,
+        open: impl FnOnce(Name) -> io::Result<T>,
+    ) -> io::Result<T> {
+        use std::os::fd::AsRawFd;
+
+        use interprocess::local_socket::{GenericFilePath, ToFsName};
+
+        let file = match socket {
+            Socket::Agents => "agents.sock",
+            Socket::Control => "control.sock",
+        };
+        let path = self.run_folder().join(file);
+        if cfg!(target_os = "linux") && path.as_os_str().len() > 100 {
+            // A socket's path can't be longer, so reach a deep folder through an open handle.
+            let folder = File::open(self.run_folder())?;
+            return open(
+                format!("/proc/self/fd/{}/{file}", folder.as_raw_fd()).to_fs_name::<GenericFilePath>()?,
+            );
+        }
+        open(path.to_fs_name::<GenericFilePath>()?)
+    }
+}
+
+/// Opens a file for writing, creating it for its owner alone.
+pub(crate) fn open_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.create(true).append(true).open(path)
+}

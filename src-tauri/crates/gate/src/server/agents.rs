@@ -1,0 +1,69 @@
+//! One connection from an agent: a report, or a submission and the wait for its outcome.
+
+use std::io;
+use std::time::Duration;
+
+use tokio::task::block_in_place;
+
+use super::link::Link;
+use crate::Gate;
+use crate::api::{FromAgent, Outcome, Status, Submission, ToAgent};
+use crate::flow::Admission;
+
+pub(super) async fn attend(gate: Gate, mut link: Link) -> io::Result<()> {
+    match link.receive().await {
+        Ok(FromAgent::Submit(submission)) => submit(&gate, &mut link, *submission).await,
+        Ok(FromAgent::Report { origin, happening }) => {
+            // A report that can't be stored changes nothing for the agent.
+            let _ = block_in_place(|| gate.report(&origin, happening));
+            link.send(&ToAgent::Noted).await
+        }
+        Err(error) => {
+            link.send(&ToAgent::Outcome(refusal(format!("Sayso couldn't read it: {error}.")))).await
+        }
+    }
+}
+
+async fn submit(gate: &Gate, link: &mut Link, submission: Submission) -> io::Result<()> {
+    let patience = submission.patience_ms.map_or(Duration::MAX, Duration::from_millis);
+    let arrived = tokio::time::Instant::now();
+    let outcome = match block_in_place(|| gate.submit(submission)) {
+        Err(error) => refusal(error.message),
+        Ok(Admission::Decided(outcome)) => outcome,
+        Ok(Admission::Waiting { id, mut outcome }) => {
+            let _ = link.send(&ToAgent::Waiting { id }).await;
+            let decided = tokio::select! {
+                biased;
+                () = link.gone() => {
+                    drop(outcome);
+                    block_in_place(|| gate.withdraw(id));
+                    return Ok(());
+                }
+                decided = &mut outcome => decided,
+                () = tokio::time::sleep(patience.saturating_sub(arrived.elapsed())) => {
+                    block_in_place(|| gate.expire(id));
+                    outcome.await
+                }
+            };
+            decided.unwrap_or_else(|_| refusal("Sayso stopped before anyone answered.".into()))
+        }
+    };
+    let allowed = match outcome {
+        Outcome::Allow { id, .. } => Some(id),
+        Outcome::Refuse { .. } => None,
+    };
+    let sent = link.send(&ToAgent::Outcome(outcome)).await;
+    if let (Err(_), Some(id)) = (&sent, allowed) {
+        let _ = block_in_place(|| gate.note_undelivered(id));
+    }
+    sent
+}
+
+fn refusal(cause: String) -> Outcome {
+    Outcome::Refuse {
+        id: None,
+        status: Status::NotRun,
+        reason: format!("This did not run. {cause}"),
+        end_turn: false,
+    }
+}

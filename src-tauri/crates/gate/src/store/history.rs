@@ -1,0 +1,93 @@
+//! Searching old actions, and letting them go.
+
+use rusqlite::{ToSql, params};
+
+use super::Store;
+use super::entries::{select, summary};
+use super::json::Name;
+use crate::api::{HistoryFilter, Id, Status, Summary, Time};
+use crate::error::Result;
+
+/// How many entries one call indexes or removes, so that no agent waits long behind it.
+const BATCH: Id = 256;
+
+impl Store {
+    /// The newest first.
+    pub fn history(&self, filter: &HistoryFilter, limit: u32) -> Result<Vec<Summary>> {
+        let (before, status, words) =
+            (filter.before.unwrap_or(Id::MAX), filter.status.map(Name), match_all(&filter.search));
+        let mut sql = select!("(SELECT name FROM bots WHERE bots.id = entries.bot)", "").to_owned();
+        let mut values: Vec<&dyn ToSql> = vec![&before];
+        // Ordering by the index's own ids lets a search stop at the limit.
+        let order = if words.is_empty() {
+            sql += "WHERE type = 'action' AND id < ?";
+            "id"
+        } else {
+            sql += "JOIN search ON search.rowid = id WHERE search.rowid < ? AND search MATCH ?";
+            values.push(&words);
+            "search.rowid"
+        };
+        if let Some(bot) = &filter.bot {
+            sql += " AND bot = ?";
+            values.push(bot);
+        }
+        if let Some(status) = &status {
+            // Spelt out so that the partial index serves.
+            sql += if status.0 == Status::Allowed {
+                " AND status = ?"
+            } else {
+                " AND status != 'allowed' AND status = ?"
+            };
+            values.push(status);
+        }
+        sql += &format!(" ORDER BY {order} DESC LIMIT ?");
+        values.push(&limit);
+        self.all(&sql, values.as_slice(), |row| summary(row, row.get(7)?))
+    }
+
+    /// Indexing is kept out of the hook's path. Returns whether there was anything to do.
+    pub fn index_batch(&self) -> Result<bool> {
+        let sql = "SELECT indexed, (SELECT max(id) FROM (SELECT id FROM entries WHERE id > indexed ORDER BY id LIMIT ?))
+            FROM settings";
+        let Some((from, Some(to))) =
+            self.first(sql, [BATCH], |row| Ok((row.get::<_, Id>(0)?, row.get::<_, Option<Id>>(1)?)))?
+        else {
+            return Ok(false);
+        };
+        self.write(|| {
+            self.run(
+                "INSERT INTO search (rowid, text)
+                SELECT id, concat_ws(' ', (SELECT name FROM bots WHERE bots.id = bot), gist ->> '$.wording.question',
+                    gist ->> '$.wording.headline', details ->> 'tool', details ->> 'folder', details ->> 'agent_reason',
+                    details ->> '$.call.path', substr(details ->> '$.call.command', 1, 8192),
+                    substr(details ->> '$.call.input', 1, 8192))
+                FROM entries WHERE type = 'action' AND id > ? AND id <= ?",
+                [from, to],
+            )?;
+            self.run("UPDATE settings SET indexed = ?", [to])
+        })?;
+        Ok(true)
+    }
+
+    /// Removes some of the entries older than `before`, and returns how many.
+    pub fn forget_batch(&self, before: Time) -> Result<usize> {
+        self.write(|| {
+            let ids: Vec<Id> = self.all(
+                "DELETE FROM entries WHERE at < ?
+                    AND id IN (SELECT id FROM entries WHERE status IS NOT 'pending' ORDER BY id LIMIT ?) RETURNING id",
+                params![before, BATCH],
+                |row| row.get(0),
+            )?;
+            for id in &ids {
+                self.run("DELETE FROM search WHERE rowid = ?", [id])?;
+            }
+            Ok(ids.len())
+        })
+    }
+}
+
+/// What the person typed is only ever words to look for, never query syntax.
+fn match_all(search: &str) -> String {
+    let words = search.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.take(32).map(|word| format!("\"{word}\"* ")).collect()
+}

@@ -1,0 +1,111 @@
+//! SQLite. Each table has a file of queries; `migrations/` holds the numbered schema changes.
+
+mod bots;
+mod entries;
+mod history;
+mod json;
+mod record;
+mod rules;
+mod settings;
+mod threads;
+
+use rusqlite::{Connection, OpenFlags, Params, Row};
+use rusqlite_migration::{M, Migrations};
+
+pub(crate) use self::bots::BotRow;
+pub(crate) use self::entries::Remark;
+pub(crate) use self::record::{Details, Gist, Record};
+pub(crate) use self::rules::RuleRow;
+pub(crate) use self::settings::SettingsRow;
+pub(crate) use self::threads::{StoppedTurn, ThreadRow};
+use crate::Home;
+use crate::api::{ErrorCode, GateError, Time};
+use crate::error::{Result, store_failure};
+use crate::home::open_private;
+
+/// A released migration is never edited.
+const MIGRATIONS: &[M] = &[M::up(include_str!("../../migrations/001-first.sql"))];
+
+pub(crate) struct Store {
+    db: Connection,
+}
+
+impl Store {
+    pub fn open(home: &Home) -> Result<Self> {
+        // SQLite gives its side files the mode of this one.
+        open_private(&home.database())?;
+        let mut db = Connection::open(home.database())?;
+        schema_version(&db)?;
+        db.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST",
+        )?;
+        db.set_prepared_statement_cache_capacity(64);
+        Migrations::from_slice(MIGRATIONS).to_latest(&mut db).map_err(store_failure)?;
+        Ok(Self { db })
+    }
+
+    /// `None` when no gate has made the store yet.
+    pub fn open_to_read(home: &Home) -> Result<Option<Self>> {
+        if !home.database().try_exists()? {
+            return Ok(None);
+        }
+        let db = Connection::open_with_flags(home.database(), OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        Ok((schema_version(&db)? > 0).then_some(Self { db }))
+    }
+
+    /// All or nothing. It survives the gate being killed, but a power cut may lose the last few.
+    pub fn write<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        let transaction = self.db.unchecked_transaction()?;
+        let value = change()?;
+        transaction.commit()?;
+        Ok(value)
+    }
+
+    /// All or nothing, and on the disk before it returns: for answers and settings.
+    pub fn write_durably<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.db.pragma_update(None, "synchronous", "FULL")?;
+        let value = self.write(change);
+        self.db.pragma_update(None, "synchronous", "NORMAL")?;
+        value
+    }
+
+    pub fn damage(&self) -> Result<Option<String>> {
+        let report: String = self.db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        Ok((report != "ok").then_some(report))
+    }
+
+    fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.db.prepare_cached(sql)?.execute(params)?)
+    }
+
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn first<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.next().transpose()?)
+    }
+}
+
+fn schema_version(db: &Connection) -> Result<u32> {
+    let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+    if version as usize > MIGRATIONS.len() {
+        let message = "This data folder was written by a newer Sayso. Update Sayso; nothing was changed.";
+        return Err(GateError::new(ErrorCode::Store, message));
+    }
+    Ok(version)
+}
+
+pub(crate) fn now() -> Time {
+    jiff::Timestamp::now().as_millisecond()
+}

@@ -1,0 +1,131 @@
+//! The table of threads.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use rusqlite::{Row, params};
+use sayso_policy::Level;
+use serde::{Deserialize, Serialize};
+
+use super::json::{Json, Name, json, name};
+use super::{Store, now};
+use crate::api::{Bot, Id, Origin, Time};
+use crate::error::{Result, not_found};
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct ThreadRow {
+    pub id: Id,
+    pub bot: Id,
+    pub title: Option<String>,
+    pub folder: PathBuf,
+    pub level: Level,
+    pub ask_each_action: bool,
+    /// The hosts that it has been allowed to fetch from.
+    pub sites: BTreeSet<String>,
+    pub turns: Turns,
+    pub ended: bool,
+    pub last_active: Time,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Turns {
+    /// The turn under way: the agent's id for it, or one that the gate made up at the prompt.
+    pub current: Option<String>,
+    /// The latest turns that were stopped, whose further actions are refused.
+    pub stopped: Vec<StoppedTurn>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoppedTurn {
+    pub turn: String,
+    pub at: Time,
+}
+
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, bot, title, folder, level, ask_each_action, sites, turns, ended, last_active FROM threads ",
+            $rest
+        )
+    };
+}
+
+impl Store {
+    pub fn thread(&self, id: Id) -> Result<ThreadRow> {
+        self.first(select!("WHERE id = ?"), [id], read)?.ok_or_else(|| not_found("thread", id))
+    }
+
+    pub fn recent_threads(&self, limit: u32) -> Result<Vec<ThreadRow>> {
+        self.all(select!("ORDER BY last_active DESC LIMIT ?"), [limit], read)
+    }
+
+    pub fn threads_in_a_turn(&self) -> Result<Vec<ThreadRow>> {
+        self.all(select!("WHERE turns ->> 'current' IS NOT NULL"), [], read)
+    }
+
+    pub fn find_thread(&self, bot: Id, origin: &Origin) -> Result<Option<ThreadRow>> {
+        self.first(select!("WHERE bot = ? AND key = ?"), params![bot, key(origin)], read)
+    }
+
+    pub fn add_thread(&self, bot: &Bot, origin: &Origin) -> Result<ThreadRow> {
+        self.run(
+            "INSERT INTO threads (bot, key, folder, level, last_active) VALUES (?, ?, ?, ?, ?)",
+            params![bot.id, key(origin), origin.folder.to_string_lossy(), Name(bot.level), now()],
+        )?;
+        self.thread(self.db.last_insert_rowid())
+    }
+
+    pub fn save_thread(&self, row: &ThreadRow) -> Result<()> {
+        self.run(
+            "UPDATE threads SET title = ?, level = ?, ask_each_action = ?, sites = ?, turns = ?, ended = ?,
+                last_active = ? WHERE id = ?",
+            params![
+                row.title,
+                Name(row.level),
+                row.ask_each_action,
+                Json(&row.sites),
+                Json(&row.turns),
+                row.ended,
+                row.last_active,
+                row.id
+            ],
+        )
+        .map(drop)
+    }
+
+    /// Each of these actions is a run of its own, so the next one should get the bot's new level.
+    pub fn relevel_folder_threads(&self, bot: Id, level: Level) -> Result<()> {
+        let sql = "UPDATE threads SET level = ? WHERE bot = ? AND key GLOB 'folder:*'";
+        self.run(sql, params![Name(level), bot]).map(drop)
+    }
+
+    pub fn remove_empty_threads(&self, before: Time) -> Result<usize> {
+        self.run(
+            "DELETE FROM threads WHERE last_active < ? AND NOT EXISTS (SELECT 1 FROM entries WHERE thread = threads.id)",
+            [before],
+        )
+    }
+}
+
+fn key(origin: &Origin) -> String {
+    match &origin.thread {
+        Some(thread) => format!("thread:{thread}"),
+        None => format!("folder:{}", origin.folder.display()),
+    }
+}
+
+fn read(row: &Row) -> rusqlite::Result<ThreadRow> {
+    Ok(ThreadRow {
+        id: row.get(0)?,
+        bot: row.get(1)?,
+        title: row.get(2)?,
+        folder: row.get::<_, String>(3)?.into(),
+        level: name(row, 4)?,
+        ask_each_action: row.get(5)?,
+        sites: json(row, 6)?,
+        turns: json(row, 7)?,
+        ended: row.get(8)?,
+        last_active: row.get(9)?,
+    })
+}
