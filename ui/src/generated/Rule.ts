@@ -6,6 +6,6 @@ import type { Target } from "./Target";
 
 export type Rule = { ruling: Ruling, target: Target, scope: Scope, 
 /**
- * An Allow covers a Delete or Send step only if it was made for one: those kinds are listed here.
+ * Which of Delete and Send it was made for. It eases no other step of those kinds.
  */
 covers: Array<Kind>, };

@@ -3,4 +3,4 @@
 /**
  * Asks at every level, whatever the rules.
  */
-export type Safeguard = "alters-gate" | "wipes" | "first-command" | "ask-before-each-action" | "after-denial";
+export type Safeguard = "alters-gate" | "wipes" | "paused" | "first-command" | "ask-before-each-action" | "after-denial";

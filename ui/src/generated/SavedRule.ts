@@ -14,6 +14,6 @@ session: boolean,
  */
 described: string, created: number, ruling: Ruling, target: Target, scope: Scope, 
 /**
- * An Allow covers a Delete or Send step only if it was made for one: those kinds are listed here.
+ * Which of Delete and Send it was made for. It eases no other step of those kinds.
  */
 covers: Array<Kind>, };
