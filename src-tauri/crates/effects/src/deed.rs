@@ -6,7 +6,7 @@ use crate::word::Word;
 
 /// One thing that a program or piece of code does. Something with no deeds changes nothing.
 /// A `what` is a phrase that follows "it": "drops the table users".
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Deed {
     /// Reads a file's content or, for a folder, that of the files below it.
     Read(Word),
@@ -103,8 +103,23 @@ pub enum Deed {
     },
 }
 
+impl Deed {
+    /// The words in it that may be paths.
+    pub fn words_mut(&mut self) -> Vec<&mut Word> {
+        match self {
+            Self::Read(word) | Self::List(word) | Self::Write(word) | Self::WipeDisk(word) => vec![word],
+            Self::Remove { target, .. } => vec![target],
+            Self::Copy { from, to } | Self::Move { from, to } => vec![from, to],
+            Self::Link { target, link } => vec![target, link],
+            Self::Send { files: words, .. } | Self::Run { words, .. } => words.iter_mut().collect(),
+            Self::RunCode { source: Source::File(file), .. } => vec![file],
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// Which files at a target are removed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Which {
     /// The file or link itself. A folder stays.
     File,
@@ -123,7 +138,7 @@ pub enum Which {
 }
 
 /// Where, and as whom, an inner command runs.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub enum Place {
     #[default]
     Here,
@@ -137,7 +152,7 @@ pub enum Place {
     Remote(Word),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
     Bash,
     PowerShell,
@@ -154,14 +169,14 @@ pub enum Language {
     Mongo,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Source {
     Text(Word),
     File(Word),
     Stdin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Runner {
     PackageJson,
     Make,

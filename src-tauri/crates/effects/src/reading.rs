@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use sayso_policy::{Kind, Mark, Step};
+use sayso_policy::Step;
 use serde::{Deserialize, Serialize};
 
 use crate::call::Call;
 use crate::deed::LocalDeed;
+use crate::{shell, tools};
 
 /// Where a call would run.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,12 +42,9 @@ pub struct Reading {
 }
 
 /// Never fails and runs nothing: what can't be understood comes back as an opaque step.
-pub fn read(_call: &Call, _surroundings: &Surroundings) -> Reading {
-    let step = Step {
-        does: "does something that Sayso can't tell".into(),
-        kinds: [Kind::EverythingElse, Kind::ThisPc].into(),
-        marks: [Mark::Opaque].into(),
-        ..Step::default()
-    };
-    Reading { steps: vec![step], ..Reading::default() }
+pub fn read(call: &Call, surroundings: &Surroundings) -> Reading {
+    match call {
+        Call::Shell { command, shell } => shell::read(command, *shell, surroundings),
+        _ => tools::read(call, surroundings),
+    }
 }

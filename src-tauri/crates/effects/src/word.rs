@@ -1,6 +1,6 @@
 //! One argument, as the program will get it.
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Word {
     /// Quotes are removed; `~`, braces and known variables are expanded. An unknown part stays as written.
     pub text: String,

@@ -24,11 +24,16 @@ impl<'a, 'b> Hearing<'a, 'b> {
 
     /// The step, and why it is irreversible.
     pub fn conclude(mut self) -> (Step, Vec<String>) {
-        let stays_here = self.is_request_to_loopback();
+        // Trying out a server on this computer is no delete, whatever the request's method.
+        let is_local_request = self.is_request_to_loopback();
+        let mut stays_here = is_local_request;
         for deed in &self.act.deeds {
-            if !(stays_here && matches!(deed, Deed::Destroy { .. } | Deed::Irreversible { .. })) {
-                self.hear(deed);
+            if stays_here && matches!(deed, Deed::Destroy { .. } | Deed::Irreversible { .. }) {
+                continue;
             }
+            self.hear(deed);
+            stays_here = is_local_request
+                || matches!(deed, Deed::Send { to: Some(to), .. } if to.text.starts_with("http") && hosts::is_loopback(to));
         }
         if self.may_change_its_arguments() {
             self.check_arguments();
@@ -160,7 +165,6 @@ impl<'a, 'b> Hearing<'a, 'b> {
         host.unwrap_or_else(|| address.text.clone())
     }
 
-    /// Trying out a server on this computer is no delete, whatever the request's method.
     fn is_request_to_loopback(&self) -> bool {
         let mut sends = self.act.deeds.iter().filter(|deed| matches!(deed, Deed::Send { .. })).peekable();
         self.runs_one_of(HTTP_CLIENTS)

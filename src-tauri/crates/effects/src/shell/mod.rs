@@ -1,1 +1,54 @@
 //! Reads bash: which commands a line runs, with which words, in which folder.
+//!
+//! `syntax` parses; `flow` walks the tree as bash would, with `scope` holding what is known so far;
+//! `command` finds what each command does; `follow` goes into whatever that starts; `steps` has it judged.
+
+mod builtins;
+mod command;
+mod conditions;
+mod environment;
+mod escapes;
+mod expand;
+mod flow;
+mod follow;
+mod limits;
+mod printing;
+mod reader;
+mod redirects;
+mod scope;
+mod scripts;
+mod steps;
+mod stream;
+mod syntax;
+mod variables;
+
+use self::limits::MAX_LINE_BYTES;
+use self::reader::Reader;
+use self::stream::Stream;
+use crate::call::Shell;
+use crate::deed::{Deed, Language, Place, Source};
+use crate::reading::{Reading, Surroundings};
+use crate::word::Word;
+
+pub fn read(line: &str, shell: Shell, surroundings: &Surroundings) -> Reading {
+    let mut reader = Reader::new(line, surroundings);
+    if reader.budget.require(line.len() <= MAX_LINE_BYTES, "is longer than Sayso reads")
+        && reader.budget.require(!line.contains('\0'), "holds a zero byte, which shells treat differently")
+    {
+        let language = match shell {
+            Shell::Bash => Language::Bash,
+            Shell::PowerShell => Language::PowerShell,
+            Shell::Cmd => Language::Cmd,
+        };
+        if language == Language::Bash {
+            reader.code(line, &Stream::Absent);
+            reader.read_unused_definitions();
+        } else {
+            let (source, place) = (Source::Text(Word::literal(line)), Place::Here);
+            let run = Deed::RunCode { language, source, arguments: Vec::new(), place };
+            let words: Vec<_> = line.split_whitespace().map(Word::literal).collect();
+            reader.perform(&words, vec![run], &Stream::Absent);
+        }
+    }
+    reader.finish()
+}
