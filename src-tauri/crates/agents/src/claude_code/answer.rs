@@ -22,6 +22,8 @@ impl Question {
     pub fn answer(self, outcome: Outcome) -> Reply {
         match outcome {
             Outcome::Refuse { reason, end_turn, .. } => Some(deny(self.event, &reason, end_turn)),
+            // The agent asks in spite of an allow when the person's own rules tell it to. Only they answer that.
+            Outcome::Allow { asked: false, .. } if self.event == Event::PermissionRequest => None,
             Outcome::Allow { reason, edited: None, .. } => self.allow(&reason, None),
             Outcome::Allow { reason, edited: Some(call), .. } => {
                 match tools::edited_input(&self.tool, self.input.clone(), &call, &self.folder) {

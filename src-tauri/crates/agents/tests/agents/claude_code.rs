@@ -40,7 +40,7 @@ fn reply(payload: &Value, outcome: Outcome) -> Reply {
 }
 
 fn allow(edited: Option<Value>) -> Outcome {
-    Outcome::Allow { id: 1, reason: "yes".into(), edited: edited.map(call) }
+    Outcome::Allow { id: 1, reason: "yes".into(), edited: edited.map(call), asked: true }
 }
 
 fn refuse(end_turn: bool) -> Outcome {
@@ -191,6 +191,8 @@ fn outcomes_take_the_form_that_each_event_obeys() {
         Some(json!({ "hookSpecificOutput": output("deny", "no"), "continue": false, "stopReason": "no" }))
     );
     let second = with(first, "hook_event_name", "PermissionRequest");
+    let unasked = Outcome::Allow { id: 1, reason: "yes".into(), edited: None, asked: false };
+    assert_eq!(reply(&second, unasked), None);
     let decision = |outcome| reply(&second, outcome).unwrap()["hookSpecificOutput"]["decision"].take();
     assert_eq!(decision(allow(None)), json!({ "behavior": "allow" }));
     assert_eq!(decision(refuse(true)), json!({ "behavior": "deny", "message": "no", "interrupt": true }));

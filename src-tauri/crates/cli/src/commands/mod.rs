@@ -1,0 +1,118 @@
+//! The subcommands, one to a module.
+
+mod answer;
+mod ask;
+mod check;
+mod connect;
+mod disconnect;
+mod doctor;
+mod inbox;
+mod level;
+mod log;
+mod pause;
+mod pending;
+mod rule;
+mod run;
+mod serve;
+mod undo;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+use sayso_agents::Agent;
+
+use crate::{arguments, launch, passphrase, show};
+
+/// What a shell reports for a program that a closed pipe has ended.
+const PIPE_CLOSED: u8 = 141;
+
+/// Stands between AI agents and your computer: harmless actions go ahead, the rest wait for your say-so.
+#[derive(Parser)]
+#[command(
+    name = "sayso",
+    version,
+    after_help = "Start with `sayso connect`. SAYSO_HOME names another data folder, with a gate of its own."
+)]
+struct Sayso {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Add Sayso to an agent's own settings
+    Connect(connect::Options),
+    /// Take Sayso out of an agent's settings
+    Disconnect(disconnect::Options),
+    /// Answer requests as they come, in this terminal
+    Inbox(inbox::Options),
+    /// List the requests that are waiting
+    Pending(pending::Options),
+    /// Allow or deny a waiting request
+    Answer(answer::Options),
+    /// List past actions, the newest first
+    Log(log::Options),
+    /// Ask to put back the files that an action changed or deleted
+    Undo(undo::Options),
+    /// Cancel every turn, and hold all new actions
+    Pause(passphrase::Source),
+    /// Let bots act again after a pause
+    Resume(passphrase::Source),
+    /// Show or set how a bot's actions are approved
+    Level(level::Options),
+    /// Manage saved rules, and what needs your OK
+    Rule(rule::Options),
+    /// Explain what Sayso would decide for a command line, without running it
+    Check(check::Options),
+    /// Gate a command, then run it
+    Run(run::Options),
+    /// Gate an action or batch given as JSON on standard input
+    Ask(ask::Options),
+    /// Run the gate without a window
+    Serve(serve::Options),
+    /// Check hooks, notifications, tray and store, and say how to mend each
+    Doctor,
+    /// The hook that an agent runs for each tool call
+    Hook {
+        #[arg(value_parser = arguments::agent())]
+        agent: &'static Agent,
+        /// Refuse when no answer has come after this long. Keep it below the agent's own time-out
+        #[arg(long, value_name = "SECONDS", value_parser = arguments::seconds)]
+        deadline: Option<Duration>,
+    },
+    #[command(hide = true)]
+    Launch,
+}
+
+pub fn main() -> ExitCode {
+    let done = |()| ExitCode::SUCCESS;
+    let result = match Sayso::parse().command {
+        Command::Connect(options) => connect::main(options).map(done),
+        Command::Disconnect(options) => disconnect::main(options).map(done),
+        Command::Inbox(options) => inbox::main(options).map(done),
+        Command::Pending(options) => pending::main(options).map(done),
+        Command::Answer(options) => answer::main(options).map(done),
+        Command::Log(options) => log::main(options).map(done),
+        Command::Undo(options) => undo::main(options).map(done),
+        Command::Pause(source) => pause::main(true, &source).map(done),
+        Command::Resume(source) => pause::main(false, &source).map(done),
+        Command::Level(options) => level::main(options).map(done),
+        Command::Rule(options) => rule::main(options).map(done),
+        Command::Check(options) => check::main(options).map(done),
+        Command::Run(options) => Ok(run::main(options)),
+        Command::Ask(options) => ask::main(options),
+        Command::Serve(options) => serve::main(options).map(done),
+        Command::Doctor => doctor::main(),
+        Command::Hook { .. } => Err(anyhow::anyhow!("`hook` must be the first word after `sayso`.")),
+        Command::Launch => launch::main(),
+    };
+    result.unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+            return ExitCode::from(PIPE_CLOSED);
+        }
+        show::note(&format!("sayso: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
