@@ -11,6 +11,7 @@ use tokio::sync::{broadcast, watch};
 use crate::Home;
 use crate::api::{ErrorCode, Event, GateError};
 use crate::client::Control;
+use crate::copies::{Copies, Limits};
 use crate::error::Result;
 use crate::flow::State;
 use crate::home::open_private;
@@ -35,6 +36,7 @@ pub(crate) struct Shared {
     state: Mutex<State>,
     events: broadcast::Sender<Event>,
     closed: watch::Sender<bool>,
+    pub copies: Arc<Copies>,
     pub gate_paths: Vec<PathBuf>,
     /// Held while a yes is checked against the disk, which must not hold up other agents.
     pub allowing: Mutex<()>,
@@ -49,11 +51,14 @@ impl Gate {
         home.create()?;
         let lock = take_lock(&home, keeper)?;
         let events = broadcast::Sender::new(1024);
-        let state = State::recover(Store::open(&home)?, events.clone())?;
+        let store = Store::open(&home)?;
+        let copies = Arc::new(Copies::open(&home.copies(), Limits::default())?);
+        let state = State::recover(store, copies.clone(), events.clone())?;
         Ok(Self(Arc::new(Shared {
             gate_paths: home.gate_paths(),
             home,
             keeper,
+            copies,
             state: Mutex::new(state),
             events,
             closed: watch::Sender::new(false),
@@ -73,6 +78,11 @@ impl Gate {
 
     pub fn subscribe(&self) -> broadcast::Receiver<Event> {
         self.0.events.subscribe()
+    }
+
+    pub(crate) fn announce(&self, event: Event) {
+        // Nobody may be listening.
+        let _ = self.0.events.send(event);
     }
 
     /// Refuses all that waits or still arrives, and ends `serve`.

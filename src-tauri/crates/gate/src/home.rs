@@ -46,6 +46,10 @@ impl Home {
         self.folder.join("sayso.db")
     }
 
+    pub(crate) fn copies(&self) -> PathBuf {
+        self.folder.join("copies")
+    }
+
     /// Holds the sockets and the lock. It is for the owner alone even where the data folder isn't.
     pub(crate) fn run_folder(&self) -> PathBuf {
         self.folder.join("run")

@@ -6,6 +6,7 @@
 pub mod api;
 mod checker;
 pub mod client;
+mod copies;
 mod error;
 mod flow;
 mod gate;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use crate::{Action, Context, Mark, Rule, Ruling, Scope, Step, Target};
+use crate::{Action, Context, Kind, Mark, Rule, Ruling, Scope, Step, Target};
 
 type Numbered = (i64, Rule);
 
@@ -13,6 +13,7 @@ pub struct Rulebook {
     /// By lower-case app or tool name, by host, or by a command's program.
     by_name: HashMap<String, Vec<Numbered>>,
     by_folder: BTreeMap<PathBuf, Vec<Numbered>>,
+    may_allow_deletes: bool,
 }
 
 impl FromIterator<Numbered> for Rulebook {
@@ -26,7 +27,12 @@ impl FromIterator<Numbered> for Rulebook {
 }
 
 impl Rulebook {
+    pub fn may_allow_deletes(&self) -> bool {
+        self.may_allow_deletes
+    }
+
     pub fn insert(&mut self, id: i64, rule: Rule) {
+        self.may_allow_deletes |= rule.ruling == Ruling::Allow && rule.covers.contains(&Kind::Delete);
         let shelf = match &rule.target {
             Target::App { app: name } | Target::Tool { tool: name, .. } => {
                 self.by_name.entry(name.to_ascii_lowercase()).or_default()

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use sayso_effects::{Reading, Surroundings};
-use sayso_policy::Verdict;
+use sayso_policy::{Kind, Verdict};
 use tokio::sync::oneshot;
 
 use super::judge::{action_of, read_safely};
 use super::refuse::Refusal;
 use super::state::{State, Waiting};
 use super::turns::{Scene, check_origin};
-use crate::api::{Event, Id, Outcome, Status, Submission, Time};
+use crate::api::{Event, Id, Outcome, Status, Submission, Time, Undo};
 use crate::error::{Result, invalid};
 use crate::store::{Details, Gist, Record, now};
 use crate::{Gate, Keeper};
@@ -40,6 +40,12 @@ impl Gate {
         // Outside the lock, so that one long command holds up nobody else.
         let reading = Arc::new(read_safely(&submission.call, &surroundings));
 
+        // No saved Allow covers a delete too large to keep. Where one might apply, that must be known first.
+        let deletes = reading.steps.iter().any(|step| step.is(Kind::Delete));
+        let forecast = (deletes && self.state().rules.may_allow_deletes())
+            .then(|| self.forecast(&sayso_effects::touched(&reading, &surroundings)))
+            .flatten();
+
         let mut state = self.state();
         if state.closed {
             return Err(invalid("Sayso is closing. Try again."));
@@ -48,14 +54,33 @@ impl Gate {
             return Ok(repeat);
         }
         let answerable = self.keeper() == Keeper::Desktop || state.settings.passphrase_hash.is_some();
-        let (id, admission) = state.admit(submission, reading, surroundings, answerable)?;
-        drop(state);
-
-        if let Admission::Waiting { .. } = admission {
-            self.preview_soon(id);
-        }
+        let Submission { call_id, patience_ms, editable, .. } = &submission;
+        let (call_id, patience_ms, editable) = (call_id.clone(), *patience_ms, *editable);
+        let (record, refusal) = state.admit(submission, &reading, &surroundings, forecast, answerable)?;
+        let Record { id, thread, .. } = record;
         self.tidy_after(id);
-        Ok(admission)
+
+        if record.status == Status::Pending {
+            let (listener, outcome) = oneshot::channel();
+            let grants = state.grants(&record).unwrap_or_default();
+            let expires_at = patience_ms.and_then(|ms| record.at.checked_add_unsigned(ms));
+            let waiting = Waiting::new(record, reading, surroundings);
+            state.hold(Waiting {
+                grants,
+                expires_at,
+                call_id,
+                editable,
+                listeners: vec![listener],
+                ..waiting
+            });
+            self.preview_soon(id);
+            return Ok(Admission::Waiting { id, outcome });
+        }
+        drop(state);
+        let outcome = refusal.map_or_else(|| record.allowance(), |refusal| refusal.outcome(id));
+        self.keep_copy_unasked(record, call_id, &reading, &surroundings)?;
+        self.announce(Event::Thread { thread });
+        Ok(Admission::Decided(outcome))
     }
 }
 
@@ -98,21 +123,22 @@ impl State {
         Ok(Some(Admission::Decided(outcome)))
     }
 
+    /// Decides, and writes the history row.
     fn admit(
-        &mut self,
+        &self,
         submission: Submission,
-        reading: Arc<Reading>,
-        surroundings: Surroundings,
+        reading: &Reading,
+        surroundings: &Surroundings,
+        forecast: Option<Undo>,
         answerable: bool,
-    ) -> Result<(Id, Admission)> {
-        let Submission { origin, tool, call, call_id, reason, patience_ms, editable, by_person, .. } =
-            submission;
-        let (record, refusal) = self.in_scene(&origin, |scene| {
+    ) -> Result<(Record, Option<Refusal>)> {
+        let Submission { origin, tool, call, reason, by_person, .. } = submission;
+        self.in_scene(&origin, |scene| {
             let turn = scene.enter_turn(&origin);
             let Scene { bot, thread } = scene;
             let decision =
                 sayso_policy::decide(&action_of(&tool, &call, &reading.steps), &self.context(bot, thread));
-            let verdict = decision.verdict;
+            let mut verdict = decision.verdict;
             let mut record = Record {
                 id: 0,
                 thread: thread.id,
@@ -130,7 +156,15 @@ impl State {
                     ..Details::default()
                 },
             };
-            record.describe(call, &reading, decision, &surroundings);
+            record.describe(call, reading, decision, surroundings);
+            if let Some(Undo::Impossible { .. }) = forecast {
+                record.note_forecast(forecast);
+                if let Some(action) = record.details.action() {
+                    let decision = sayso_policy::decide(&action, &self.context(bot, thread));
+                    verdict = decision.verdict;
+                    record.explain(decision);
+                }
+            }
 
             let refusal = match verdict {
                 _ if thread.has_stopped(turn.as_deref()) => {
@@ -151,6 +185,7 @@ impl State {
                 }
                 Verdict::Allow => {
                     record.teach(bot, thread);
+                    record.gist.undo = record.likely_undo();
                     None
                 }
             };
@@ -159,29 +194,6 @@ impl State {
             }
             self.store.add_action(&mut record)?;
             Ok((record, refusal))
-        })?;
-
-        let (id, thread) = (record.id, record.thread);
-        if record.status != Status::Pending {
-            self.announce(Event::Thread { thread });
-            let outcome = refusal.map_or_else(|| record.allowance(), |refusal| refusal.outcome(id));
-            return Ok((id, Admission::Decided(outcome)));
-        }
-        let (listener, outcome) = oneshot::channel();
-        let waiting = Waiting {
-            grants: self.grants(&record)?,
-            expires_at: patience_ms.and_then(|ms| record.at.checked_add_unsigned(ms)),
-            record,
-            revision: 0,
-            call_id,
-            editable,
-            surroundings,
-            reading,
-            touched: None,
-            listeners: vec![listener],
-        };
-        self.waiting.insert(id, waiting);
-        self.announce(Event::Requested { id, thread });
-        Ok((id, Admission::Waiting { id, outcome }))
+        })
     }
 }

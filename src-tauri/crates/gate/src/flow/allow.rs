@@ -6,7 +6,7 @@ use super::State;
 use super::grants::Grant;
 use super::refuse::Refusal;
 use crate::Gate;
-use crate::api::{Approver, Ending, ErrorCode, Event, GateError, Id, Outcome, Shown, Status};
+use crate::api::{Approver, Ending, ErrorCode, GateError, Id, Outcome, Shown, Status, Undo};
 use crate::error::{Result, invalid};
 use crate::gate::hold;
 use crate::store::{Record, now};
@@ -60,18 +60,32 @@ impl Gate {
     /// All of `requests` or none.
     fn allow(&self, requests: &[Shown], consent: &Consent) -> Result<()> {
         let _one_at_a_time = hold(&self.0.allowing);
-        for shown in requests {
-            self.confirm_unchanged(*shown)?;
+        let prepared =
+            requests.iter().map(|shown| Ok((*shown, self.prepare(*shown)?))).collect::<Result<Vec<_>>>();
+        let committed = prepared.and_then(|prepared| self.state().commit_yes(prepared, consent));
+        let Ok(records) = committed else {
+            // A copy is only good for the moment just before its action runs.
+            let state = self.state();
+            let unallowed = |shown: &&Shown| {
+                state.store.action(shown.id).is_ok_and(|record| record.status != Status::Allowed)
+            };
+            requests.iter().filter(unallowed).for_each(|shown| self.0.copies.discard(shown.id));
+            return committed.map(drop);
+        };
+        for record in records {
+            if let Some(action) = record.details.undoes {
+                self.restore(record, action)?;
+            }
         }
-        self.state().commit_yes(requests, consent)
+        Ok(())
     }
 }
 
 impl State {
-    fn commit_yes(&mut self, requests: &[Shown], consent: &Consent) -> Result<()> {
+    fn commit_yes(&mut self, requests: Vec<(Shown, Option<Undo>)>, consent: &Consent) -> Result<Vec<Record>> {
         let mut records = Vec::new();
-        for shown in requests {
-            let mut record = self.as_shown(*shown)?.record.clone();
+        for (shown, kept) in requests {
+            let mut record = self.as_shown(shown)?.record.clone();
             // A Block that was set while it waited holds too.
             if let Some(decision) =
                 self.decide_again(&record)?.filter(|decision| decision.verdict == Verdict::Block)
@@ -83,6 +97,9 @@ impl State {
             }
             let (how, edited) = (consent.how.into(), record.details.edited);
             record.status = Status::Allowed;
+            if record.details.call.is_some() {
+                record.gist.undo = kept.unwrap_or_else(|| record.without_a_copy());
+            }
             record.gist.ending = Some(Ending { how, by: Some(consent.by), note: None, edited, at: now() });
             records.push(record);
         }
@@ -100,10 +117,13 @@ impl State {
             }
             Ok(())
         })?;
-        for record in records {
+        for record in &records {
             self.dismiss(record.id, &record.allowance());
         }
-        if consent.grant.is_some() { self.reload_rules() } else { Ok(()) }
+        if consent.grant.is_some() {
+            self.reload_rules()?;
+        }
+        Ok(records)
     }
 
     /// Brings a request's reason and offers up to date. Returns it if it need not ask any more.
@@ -114,13 +134,10 @@ impl State {
             return Ok(Some(Shown { id, revision: waiting.revision }));
         }
         if decision.verdict == Verdict::Ask && waiting.record.gist.reason.as_ref() != Some(&decision.reason) {
-            let (thread, grants) = (waiting.record.thread, self.grants(&waiting.record)?);
-            self.waiting.entry(id).and_modify(|waiting| {
+            self.amend(id, |waiting| {
                 waiting.record.explain(decision);
-                waiting.revision += u32::from(waiting.grants != grants);
-                waiting.grants = grants;
-            });
-            self.announce(Event::Updated { id, thread });
+                waiting.revision += 1;
+            })?;
         }
         Ok(None)
     }

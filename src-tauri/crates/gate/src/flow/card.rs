@@ -13,7 +13,8 @@ impl State {
     pub(super) fn card(&self, id: Id) -> Result<Card> {
         let waiting = self.waiting.get(&id);
         let record = waiting.map_or_else(|| self.store.action(id), |waiting| Ok(waiting.record.clone()))?;
-        let summary = record.summary(self.store.bot(record.bot)?.bot.name);
+        let mut summary = record.summary(self.store.bot(record.bot)?.bot.name);
+        self.check_copy(&mut summary);
         let allow_all = waiting.is_some() && record.joins_allow_all();
         let details = record.details;
         let mut decisive = vec![false; details.steps.len()];

@@ -22,7 +22,7 @@ impl Gate {
             Command::CancelTurn { thread } => {
                 self.state().cancel_turn(thread, "You cancelled the turn.", by)?
             }
-            Command::Undo { .. } => return Err(invalid("No copy was kept, so this cannot be undone.")),
+            Command::Undo { action } => id = Some(self.request_undo(action)?),
             Command::Pause { paused: true } => self.state().pause(by)?,
             Command::Pause { paused: false } => {
                 self.state().change_settings(|settings| settings.paused = false)?;

@@ -7,6 +7,7 @@ use sayso_effects::{Call, Reading, Surroundings};
 use sayso_policy::{Action, Context, Decision, Kind, Mark, Step};
 
 use super::State;
+use crate::api::Undo;
 use crate::error::Result;
 use crate::store::{BotRow, Details, Record, ThreadRow};
 
@@ -84,6 +85,7 @@ impl Record {
         self.details.steps.clone_from(steps);
         self.details.warnings.clone_from(&reading.warnings);
         self.details.preview = None;
+        self.gist.undo = Undo::None;
         self.explain(decision);
     }
 

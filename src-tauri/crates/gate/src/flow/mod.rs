@@ -6,6 +6,7 @@ mod card;
 mod commands;
 mod grants;
 mod judge;
+mod keeping;
 mod precedents;
 mod queries;
 mod refuse;
@@ -14,6 +15,7 @@ mod rules;
 mod state;
 mod tidy;
 mod turns;
+mod undo;
 
 pub(crate) use admit::Admission;
 pub(crate) use judge::{action_of, read_safely};

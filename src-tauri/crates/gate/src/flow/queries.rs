@@ -74,6 +74,7 @@ impl State {
 
     /// A waiting request may be ahead of its stored row.
     fn freshen(&self, summary: &mut Summary) {
+        self.check_copy(summary);
         if let Some(waiting) = self.waiting.get(&summary.id) {
             *summary = waiting.record.summary(std::mem::take(&mut summary.bot));
         }

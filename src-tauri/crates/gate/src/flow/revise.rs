@@ -9,12 +9,11 @@ use sayso_policy::{Kind, Verdict};
 use super::judge::{action_of, read_safely};
 use super::state::{State, Waiting, changed};
 use crate::Gate;
-use crate::api::{Event, Id, Shown};
+use crate::api::{Event, Id, Shown, Undo};
 use crate::error::{Result, invalid};
 
 /// What is needed to look at the disk for a request, without holding the lock.
 struct Subject {
-    shown: Shown,
     call: Call,
     reading: Arc<Reading>,
     surroundings: Surroundings,
@@ -25,7 +24,6 @@ struct Subject {
 impl Waiting {
     fn subject(&self) -> Option<Subject> {
         Some(Subject {
-            shown: Shown { id: self.record.id, revision: self.revision },
             call: self.record.details.call.clone()?,
             reading: self.reading.clone(),
             surroundings: self.surroundings.clone(),
@@ -42,19 +40,20 @@ impl Gate {
         std::thread::spawn(move || gate.fill_in_preview(id));
     }
 
-    fn fill_in_preview(&self, id: Id) {
-        let Some(subject) = self.state().waiting.get(&id).and_then(Waiting::subject) else { return };
+    fn fill_in_preview(&self, id: Id) -> Result<()> {
+        let Some(subject) = self.state().waiting.get(&id).and_then(Waiting::subject) else { return Ok(()) };
         let Subject { call, reading, surroundings, decisive, .. } = &subject;
         let touched = sayso_effects::touched(reading, surroundings);
         let preview = sayso_effects::preview(call, reading, decisive, surroundings);
-
-        let mut state = self.state();
-        let still_current = |waiting: &&mut Waiting| Arc::ptr_eq(&waiting.reading, reading);
-        let Some(waiting) = state.waiting.get_mut(&id).filter(still_current) else { return };
-        waiting.record.details.preview = Some(preview);
-        waiting.touched = Some(touched);
-        let thread = waiting.record.thread;
-        state.announce(Event::Updated { id, thread });
+        let forecast = self.forecast(&touched);
+        self.state().amend(id, |waiting| {
+            // It may have been edited meanwhile.
+            if Arc::ptr_eq(&waiting.reading, reading) {
+                waiting.record.details.preview = Some(preview);
+                waiting.record.note_forecast(forecast);
+                waiting.touched = Some(touched);
+            }
+        })
     }
 
     pub(super) fn edit(&self, shown: Shown, call: Call) -> Result<()> {
@@ -71,28 +70,55 @@ impl Gate {
         Ok(())
     }
 
-    /// A yes is for what was shown: the same scripts, the same real paths, and no more files to delete.
-    pub(super) fn confirm_unchanged(&self, shown: Shown) -> Result<()> {
-        let Some(subject) = self.state().as_shown(shown)?.subject() else { return Ok(()) };
+    /// A yes is for what was shown: the same scripts, the same real paths, no more files to delete, and a
+    /// copy if one was promised. Keeps that copy, and returns what Undo will be able to do.
+    pub(super) fn prepare(&self, shown: Shown) -> Result<Option<Undo>> {
+        let state = self.state();
+        let waiting = state.as_shown(shown)?;
+        let (subject, undoes, call_id) =
+            (waiting.subject(), waiting.record.details.undoes, waiting.call_id.clone());
+        let promised = matches!(waiting.record.gist.undo, Undo::WillKeep { .. });
+        drop(state);
+        let Some(subject) = subject else {
+            return undoes.map_or(Ok(()), |action| self.confirm_undo(shown, action)).map(|()| None);
+        };
+
         let reading = read_safely(&subject.call, &subject.surroundings);
+        let touched = sayso_effects::touched(&reading, &subject.surroundings);
         let deletes_more = reading.steps.iter().any(|step| step.is(Kind::Delete))
             && subject.touched.is_some_and(|then| {
                 let then: BTreeSet<_> = then.paths.into_iter().collect();
-                sayso_effects::touched(&reading, &subject.surroundings)
-                    .paths
-                    .iter()
-                    .any(|path| !then.contains(path))
+                touched.paths.iter().any(|path| !then.contains(path))
             });
-        if reading == *subject.reading && !deletes_more {
-            return Ok(());
+        if reading != *subject.reading || deletes_more {
+            self.state().replace_reading(shown, subject.call, reading, false)?;
+            self.preview_soon(shown.id);
+            return Err(changed());
         }
-        self.state().replace_reading(subject.shown, subject.call, reading, false)?;
-        self.preview_soon(shown.id);
-        Err(changed())
+        match self.keep_copy(shown.id, call_id, &touched) {
+            broken @ Some(Undo::Impossible { .. }) if promised => {
+                self.state().amend(shown.id, |waiting| {
+                    waiting.record.note_forecast(broken);
+                    waiting.revision += 1;
+                })?;
+                Err(changed())
+            }
+            kept => Ok(kept),
+        }
     }
 }
 
 impl State {
+    /// Changes a request that may still be waiting, and brings its offers up to date.
+    pub(super) fn amend(&mut self, id: Id, change: impl FnOnce(&mut Waiting)) -> Result<()> {
+        self.waiting.entry(id).and_modify(change);
+        let Some(Waiting { record, .. }) = self.waiting.get(&id) else { return Ok(()) };
+        let (thread, grants) = (record.thread, self.grants(record));
+        self.waiting.entry(id).and_modify(|waiting| waiting.grants = grants.clone().unwrap_or_default());
+        self.announce(Event::Updated { id, thread });
+        grants.map(drop)
+    }
+
     fn replace_reading(&mut self, shown: Shown, call: Call, reading: Reading, edited: bool) -> Result<()> {
         let waiting = self.as_shown(shown)?;
         let mut record = waiting.record.clone();
@@ -110,15 +136,11 @@ impl State {
         }
         record.details.edited |= edited;
         record.details.warnings.extend(self.precedents(&record)?);
-        let grants = self.grants(&record)?;
-        self.store.write(|| self.store.save_action(&record))?;
-        self.waiting.entry(shown.id).and_modify(|waiting| {
-            (waiting.record, waiting.reading, waiting.grants) = (record, Arc::new(reading), grants);
-            waiting.touched = None;
+        self.store.save_action(&record)?;
+        self.amend(shown.id, |waiting| {
+            (waiting.record, waiting.reading, waiting.touched) = (record, Arc::new(reading), None);
             waiting.revision += 1;
-        });
-        self.announce(Event::Updated { id: shown.id, thread: thread.id });
-        Ok(())
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the gate keeps in memory, behind its one lock.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use sayso_effects::{Reading, Surroundings, Touched};
@@ -10,6 +10,7 @@ use tokio::sync::{broadcast, oneshot};
 use super::grants::Grant;
 use super::refuse::Refusal;
 use crate::api::{ErrorCode, Event, GateError, Id, Outcome, Shown, Status, Time};
+use crate::copies::Copies;
 use crate::error::Result;
 use crate::store::{Record, SettingsRow, Store};
 
@@ -18,6 +19,9 @@ pub(crate) struct State {
     pub settings: SettingsRow,
     pub rules: Rulebook,
     pub waiting: BTreeMap<Id, Waiting>,
+    pub copies: Arc<Copies>,
+    /// The agents' ids for calls that have a copy and may still be running.
+    pub unsealed: VecDeque<(String, Id)>,
     pub closed: bool,
     events: broadcast::Sender<Event>,
 }
@@ -37,8 +41,25 @@ pub(crate) struct Waiting {
     pub listeners: Vec<oneshot::Sender<Outcome>>,
 }
 
+impl Waiting {
+    pub fn new(record: Record, reading: Arc<Reading>, surroundings: Surroundings) -> Self {
+        Self {
+            record,
+            revision: 0,
+            call_id: None,
+            editable: false,
+            expires_at: None,
+            surroundings,
+            reading,
+            touched: None,
+            grants: Vec::new(),
+            listeners: Vec::new(),
+        }
+    }
+}
+
 impl State {
-    pub fn recover(store: Store, events: broadcast::Sender<Event>) -> Result<Self> {
+    pub fn recover(store: Store, copies: Arc<Copies>, events: broadcast::Sender<Event>) -> Result<Self> {
         store.write_durably(|| {
             for mut record in store.pending_actions()? {
                 Refusal::gate_stopped().mark(&mut record);
@@ -47,7 +68,16 @@ impl State {
             store.remove_session_rules(None)
         })?;
         let (settings, rules) = (store.settings()?, store.rulebook()?);
-        Ok(Self { store, settings, rules, waiting: BTreeMap::new(), closed: false, events })
+        Ok(Self {
+            store,
+            settings,
+            rules,
+            waiting: BTreeMap::new(),
+            copies,
+            unsealed: VecDeque::new(),
+            closed: false,
+            events,
+        })
     }
 
     pub fn close(&mut self) {
@@ -87,6 +117,12 @@ impl State {
     /// The waiting request, if it is still as the person saw it.
     pub fn as_shown(&self, shown: Shown) -> Result<&Waiting> {
         Some(self.request(shown.id)?).filter(|waiting| waiting.revision == shown.revision).ok_or_else(changed)
+    }
+
+    pub fn hold(&mut self, waiting: Waiting) {
+        let Record { id, thread, .. } = waiting.record;
+        self.waiting.insert(id, waiting);
+        self.announce(Event::Requested { id, thread });
     }
 
     /// Takes a request off the list and tells its callers.

@@ -22,6 +22,7 @@ impl Gate {
 
     /// Takes the lock for one batch at a time.
     pub(super) fn tidy(&self) -> Result<()> {
+        self.0.copies.prune();
         while self.state().store.index_batch()? {}
         let Some(days) = self.state().settings.retention_days else { return Ok(()) };
         let before = now() - Time::from(days) * DAY_MS;

@@ -33,7 +33,10 @@ impl Gate {
         match happening {
             Happening::ThreadStarted => self.state().greet(origin),
             Happening::Prompted { text } => self.state().start_turn(origin, &text),
-            Happening::CallEnded { .. } => Ok(()),
+            Happening::CallEnded { call_id } => {
+                self.seal_copy(&call_id);
+                Ok(())
+            }
             Happening::TurnEnded { reply } => self.state().end_turn(origin, reply.as_deref(), false),
             Happening::ThreadEnded => self.state().end_turn(origin, None, true),
         }
