@@ -1,0 +1,21 @@
+import type { Card } from "../generated/Card";
+import { Pieces } from "../text/Text";
+import { callFields } from "./callFields";
+import { Fields } from "./sections/Fields";
+
+const PROMPTS = { bash: "$", powershell: "PS", cmd: ">" };
+
+/** The call as the agent made it. */
+export function CallDetails({ card: { call, command, tool } }: { card: Card }) {
+  if (!call) return null;
+  if (call.type === "shell")
+    return (
+      <div className="command" data-prompt={PROMPTS[call.shell]}>
+        <pre>
+          <Pieces pieces={command.length > 0 ? command : [{ text: call.command, stressed: false }]} />
+        </pre>
+      </div>
+    );
+  const title = call.type === "tool" ? [call.app, call.tool].filter(Boolean).join(" · ") : tool;
+  return <Fields title={title} fields={callFields(call)} code />;
+}

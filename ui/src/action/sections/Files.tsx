@@ -1,0 +1,39 @@
+import { File, Files as FilesIcon, Folder } from "lucide-react";
+import type { Section } from "../../generated/Section";
+import { number, size } from "../../text/format";
+import { Text } from "../../text/Text";
+import { Box } from "./Box";
+
+export function Files({ title, files, count, bytes, only_copies }: Extract<Section, { type: "files" }>) {
+  const summary = [number(count), size(bytes), only_copies > 0 && `${number(only_copies)} not in Git`];
+  return (
+    <Box
+      icon={FilesIcon}
+      title={title}
+      summary={summary.filter(Boolean).join(" · ")}
+      unlisted={count - files.length}
+    >
+      <ul className="listing">
+        {files.map((file, index) => (
+          <li key={index}>
+            {file.folder ? <Folder /> : <File />}
+            <code>
+              <Text>{file.path}</Text>
+            </code>
+            {file.outside_project && (
+              <span className="tag" data-tone="waiting">
+                Outside the project
+              </span>
+            )}
+            {file.only_copy && (
+              <span className="tag" data-tone="danger">
+                Not in Git
+              </span>
+            )}
+            <span className="listing-size">{size(file.bytes)}</span>
+          </li>
+        ))}
+      </ul>
+    </Box>
+  );
+}

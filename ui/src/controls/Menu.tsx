@@ -1,0 +1,43 @@
+import * as Dropdown from "@radix-ui/react-dropdown-menu";
+import type { ReactNode } from "react";
+import { Text } from "../text/Text";
+import type { Described } from "../text/wording";
+
+export interface Openable {
+  open?: boolean;
+  onOpenChange?: (open: boolean) => void;
+}
+
+interface Props extends Openable {
+  trigger: ReactNode;
+  side?: "top" | "bottom";
+  children: ReactNode;
+}
+
+export function Menu({ trigger, side, children, ...openable }: Props) {
+  return (
+    <Dropdown.Root modal={false} {...openable}>
+      <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
+      <Dropdown.Portal container={document.querySelector("main")}>
+        <Dropdown.Content className="menu" side={side} align="end" sideOffset={6} collisionPadding={10} loop>
+          {children}
+        </Dropdown.Content>
+      </Dropdown.Portal>
+    </Dropdown.Root>
+  );
+}
+
+export function Labelled({ label, hint }: Described) {
+  return (
+    <span className="labelled">
+      <span>
+        <Text>{label}</Text>
+      </span>
+      {hint && (
+        <small>
+          <Text>{hint}</Text>
+        </small>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,40 @@
+import { Callout } from "../controls/Callout";
+import { Logo } from "../controls/Logo";
+import { PageBody, PageHeader } from "../controls/Page";
+import { Agents } from "../settings/Agents";
+import { Group } from "../settings/Group";
+import { TryIt } from "../settings/TryIt";
+import { useDesktop } from "../state/reads";
+
+export function Welcome() {
+  const { data } = useDesktop();
+  return (
+    <>
+      <PageHeader title="Welcome" />
+      <PageBody>
+        <div className="welcome">
+          <Logo />
+          <h2>Your agents, on your say-so</h2>
+          <p>
+            Sayso lets harmless actions through, stops before anything is sent or deleted, and shows you what
+            would really happen.
+          </p>
+        </div>
+        <Group title="1. Connect an agent">
+          <Agents />
+        </Group>
+        <Group title="2. See how it asks">
+          <TryIt />
+        </Group>
+        {[data?.notification_problem, data?.tray_problem].map(
+          (problem) =>
+            problem && (
+              <Callout key={problem} tone="waiting">
+                {problem}
+              </Callout>
+            ),
+        )}
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import { Details } from "../action/Details";
+import { StatusLabel } from "../action/StatusLabel";
+import { UndoControl } from "../action/UndoControl";
+import { Button } from "../controls/Button";
+import type { Card } from "../generated/Card";
+import { hold } from "../state/navigation";
+import { Text } from "../text/Text";
+import { Frame, Scroller } from "./Frame";
+
+/** A request that ended while it was on screen, or before its link was followed. */
+export function Outcome({ card, more }: { card: Card; more: boolean }) {
+  return (
+    <Frame card={card} label="Ended request" byline={<StatusLabel status={card.status} />}>
+      <Scroller>
+        <Details card={card} />
+      </Scroller>
+      <footer className="panel-foot">
+        <p className="outcome" role="status">
+          <Text>{card.ending?.how ?? card.because}</Text>
+          {card.status !== "allowed" && <strong> Nothing ran.</strong>}
+        </p>
+        <div className="buttons">
+          <UndoControl action={card} />
+          <Button onClick={() => hold(null)}>{more ? "Next request" : "Close"}</Button>
+        </div>
+      </footer>
+    </Frame>
+  );
+}

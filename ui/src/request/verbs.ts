@@ -1,0 +1,8 @@
+import type { Card } from "../generated/Card";
+
+/** The words on the buttons that allow an action, and that refuse it but let the bot carry on. */
+export function verbsOf({ question, call, kinds }: Pick<Card, "question" | "call" | "kinds">) {
+  if (question === "Update instructions?") return { allow: "Apply", redirect: "Dismiss" } as const;
+  if (call?.type === "tool" && kinds.includes("send")) return { allow: "Send", redirect: "Discard" } as const;
+  return { allow: "Allow once", redirect: "Deny and send" } as const;
+}

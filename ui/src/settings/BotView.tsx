@@ -1,0 +1,90 @@
+import { KIND_ICONS, toneOf } from "../action/risk";
+import { Avatar } from "../controls/Avatar";
+import { LevelMenu } from "../controls/LevelMenu";
+import { PageBody, PageHeader } from "../controls/Page";
+import { Segments } from "../controls/Segments";
+import { Switch } from "../controls/Switch";
+import type { Bot } from "../generated/Bot";
+import type { Kind } from "../generated/Kind";
+import type { Thread } from "../generated/Thread";
+import { send } from "../state/intents";
+import { KINDS, keysOf, LEVELS, RULINGS } from "../text/wording";
+import { Group, Row } from "./Group";
+import { Rules } from "./Rules";
+import { TextForm } from "./TextForm";
+
+function KindRow({ bot, kind }: { bot: Bot; kind: Kind }) {
+  const Icon = KIND_ICONS[kind];
+  const icon = (
+    <span className="risk-icon" data-tone={toneOf({ kinds: [kind], marks: [] })}>
+      <Icon />
+    </span>
+  );
+  return (
+    <Row id={`row-${kind}`} icon={icon} {...KINDS[kind]}>
+      <Segments
+        label={KINDS[kind].label}
+        value={bot.rows[kind] ?? "default"}
+        options={{ default: { label: "Default" }, ...RULINGS }}
+        onChange={(choice) =>
+          void send({ type: "set-row", bot: bot.id, kind, ruling: choice === "default" ? null : choice })
+        }
+      />
+    </Row>
+  );
+}
+
+export function BotView({ bot, threads, spot }: { bot: Bot; threads: Thread[]; spot?: string }) {
+  return (
+    <>
+      <PageHeader title={bot.name} lead={<Avatar name={bot.name} />} />
+      <PageBody spot={spot}>
+        <Group title="General">
+          <Row label="Name" hint="On its cards and notifications.">
+            <TextForm
+              label="Name"
+              verb="Rename"
+              saved={bot.name}
+              onSave={(name) => send({ type: "rename-bot", bot: bot.id, name })}
+            />
+          </Row>
+          <Row label="Notifications" hint="With these off, its requests still wait for you here.">
+            <Switch
+              label="Notifications"
+              on={bot.notifications}
+              onChange={(on) => void send({ type: "set-notifications", bot: bot.id, on })}
+            />
+          </Row>
+        </Group>
+        <Group title="Permissions" hint="A new thread starts at this level. Those under way keep their own.">
+          <Row label="Approval level" hint={LEVELS[bot.level].hint}>
+            <LevelMenu
+              value={bot.level}
+              onChange={(level) => void send({ type: "set-bot-level", bot: bot.id, level })}
+            />
+          </Row>
+        </Group>
+        <Group id="access" title="Access">
+          <Row
+            label="What needs your OK"
+            hint="Default follows the thread’s level. Ask and Block hold at every level."
+          />
+          {keysOf(KINDS).map((kind) => (
+            <KindRow key={kind} bot={bot} kind={kind} />
+          ))}
+        </Group>
+        <Rules title="Saved rules" scope={{ type: "bot", bot: bot.id }} threads={threads} />
+        <Group id="safeguards" title="Safeguards">
+          <Row
+            label="At every level, whatever the rules"
+            hint="Sayso asks before a bot’s first command on this computer, before anything that would alter or stop Sayso or an agent’s hooks, and before wiping a home folder or disk. If a bot doesn’t report its turns, its first change after a Deny asks too."
+          />
+          <Row
+            label="At every level but Never ask"
+            hint="It asks before planting code that runs later, such as a Git hook or a shell start-up file, and before changing another bot’s setup."
+          />
+        </Group>
+      </PageBody>
+    </>
+  );
+}

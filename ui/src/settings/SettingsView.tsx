@@ -1,0 +1,70 @@
+import { Button } from "../controls/Button";
+import { Confirm } from "../controls/Confirm";
+import { PageBody, PageHeader } from "../controls/Page";
+import type { Overview } from "../generated/Overview";
+import { askDesktop, send } from "../state/intents";
+import { inform } from "../state/notice";
+import { useDesktop } from "../state/reads";
+import { Agents } from "./Agents";
+import { DesktopGroup } from "./DesktopGroup";
+import { Group, Row } from "./Group";
+import { PrivatePaths } from "./PrivatePaths";
+import { Retention } from "./Retention";
+import { Rules } from "./Rules";
+import { TextForm } from "./TextForm";
+
+async function setPassphrase(passphrase: string) {
+  const done = await send({ type: "set-passphrase", passphrase });
+  if (done) inform("The passphrase is set.");
+  return done;
+}
+
+export function SettingsView({
+  overview: { settings, threads },
+  spot,
+}: {
+  overview: Overview;
+  spot?: string;
+}) {
+  const desktop = useDesktop().data;
+  return (
+    <>
+      <PageHeader title="Settings" />
+      <PageBody spot={spot}>
+        <Group id="agents" title="Agents" hint="Any other program can ask through sayso run or sayso ask.">
+          <Agents />
+        </Group>
+        {desktop && <DesktopGroup desktop={desktop} />}
+        <Rules title="Rules for everywhere" scope={{ type: "everywhere" }} threads={threads} />
+        <PrivatePaths paths={settings.private_paths} home={desktop?.home} />
+        <Group title="History and terminal">
+          <Retention days={settings.retention_days} />
+          <Row
+            label="Terminal passphrase"
+            hint={`Lets you answer from a terminal. ${settings.has_passphrase ? "One is set." : "None is set."}`}
+          >
+            <TextForm
+              type="password"
+              label="Terminal passphrase"
+              placeholder="New passphrase"
+              verb={settings.has_passphrase ? "Change" : "Set"}
+              onSave={setPassphrase}
+            />
+          </Row>
+        </Group>
+        <Group title="About">
+          <Row label={`Sayso ${desktop?.version ?? ""}`} hint="Closing the window leaves it running.">
+            <Confirm
+              question="Quit Sayso?"
+              detail="Whatever is waiting is refused. A connected bot’s next action starts Sayso again."
+              verb="Quit"
+              onConfirm={() => void askDesktop({ type: "quit" })}
+            >
+              <Button>Quit</Button>
+            </Confirm>
+          </Row>
+        </Group>
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,34 @@
+// What has been read from the gate, and when to read it again. Nothing polls.
+
+import { notifyManager, QueryClient, type Query } from "@tanstack/react-query";
+import type { Card } from "../generated/Card";
+import type { Event } from "../generated/Event";
+
+// Timers are slowed in a hidden window, which is where a request is made ready.
+notifyManager.setScheduler(queueMicrotask);
+
+export const cache = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: Infinity, gcTime: 60_000, retry: false, networkMode: "always" },
+  },
+});
+
+function outdates(event: Event, { queryKey: [name, key], state }: Query) {
+  if (name === "desktop") return false;
+  if (event.type === "everything") return true;
+  switch (name) {
+    case "timeline":
+      return key === event.thread;
+    case "card":
+      return state.data === undefined || (state.data as Card).thread === event.thread;
+    default:
+      return true;
+  }
+}
+
+export async function reread(events: Event[]) {
+  const filter = { predicate: (query: Query) => events.some((event) => outdates(event, query)) };
+  // A first read that is under way may predate the change, and invalidating alone would let it stand.
+  await cache.cancelQueries({ ...filter, type: "active" });
+  await cache.invalidateQueries(filter);
+}

@@ -1,0 +1,28 @@
+import type { Destination } from "../generated/Destination";
+import { connect } from "../transport";
+import { reread } from "./cache";
+import { coalesce } from "./coalesce";
+import { go, openRequest } from "./navigation";
+import { appear, conceal, usePresence } from "./presence";
+
+const REST_MS = 50;
+
+function show(destination: Destination) {
+  if (destination.type === "home") {
+    if (!usePresence.getState().shown) go({ type: "home" });
+    appear();
+    return;
+  }
+  void openRequest(destination.id);
+  if (destination.visible) appear();
+  else conceal();
+}
+
+/** Ties the window's state to the shell. Reading may begin once this resolves, with no event missed. */
+export function start() {
+  // The window manager can minimise and restore the window without the shell saying so.
+  const follow = () => (document.hidden ? conceal() : appear());
+  document.addEventListener("visibilitychange", follow);
+  window.addEventListener("focus", follow);
+  return connect({ gate: coalesce(reread, REST_MS), show, concealed: conceal });
+}

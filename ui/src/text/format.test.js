@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { byDay, day, size, tilde, untilde } from "./format";
+
+test.each([
+  [0, "0 B"],
+  [999, "999 B"],
+  [1000, "1 kB"],
+  [999_999, "1 MB"],
+  [2_340_000, "2.3 MB"],
+])("%i bytes is %s", (bytes, text) => expect(size(bytes)).toBe(text));
+
+test("only the home folder itself becomes a tilde, and back", () => {
+  expect(tilde("/home/a/site", "/home/a")).toBe("~/site");
+  expect(tilde("/home/ab/site", "/home/a")).toBe("/home/ab/site");
+  expect(untilde("~/site", "/home/$&")).toBe("/home/$&/site");
+  expect(untilde("~b/site", "/home/a")).toBe("~b/site");
+});
+
+test("days follow the calendar, not the hours between", () => {
+  const [late, early, noon] = [
+    new Date(2027, 1, 28, 23, 59),
+    new Date(2027, 2, 1, 0, 1),
+    new Date(2027, 2, 1, 12),
+  ].map(Number);
+  const days = byDay([late, early, noon].map((at) => ({ at })));
+  expect(days.map(({ at, items }) => [day(at, noon), items.length])).toEqual([
+    ["Yesterday", 1],
+    ["Today", 2],
+  ]);
+});

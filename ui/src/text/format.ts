@@ -1,0 +1,50 @@
+// The engine's default locale can be "C", which Intl rejects; the window's words are English anyway.
+const dates = (options: Intl.DateTimeFormatOptions) => new Intl.DateTimeFormat("en-GB", options);
+const CLOCK = dates({ timeStyle: "short" });
+const DATE = dates({ day: "numeric", month: "short" });
+const DAY = dates({ dateStyle: "full" });
+const MOMENT = dates({ dateStyle: "medium", timeStyle: "short" });
+const NUMBER = new Intl.NumberFormat("en-GB", { maximumFractionDigits: 1 });
+
+const sameDay = (a: number, b: number) => new Date(a).toDateString() === new Date(b).toDateString();
+
+export const clock = (at: number) => CLOCK.format(at);
+export const moment = (at: number) => MOMENT.format(at);
+export const shortMoment = (at: number) => (sameDay(at, Date.now()) ? clock(at) : DATE.format(at));
+
+export function day(at: number, now = Date.now()) {
+  if (sameDay(at, now)) return "Today";
+  const yesterday = new Date(now).setDate(new Date(now).getDate() - 1);
+  return sameDay(at, yesterday) ? "Yesterday" : DAY.format(at);
+}
+
+/** Groups neighbours from the same day, keeping their order. */
+export function byDay<T extends { at: number }>(items: T[]) {
+  const days: { at: number; items: T[] }[] = [];
+  for (const item of items) {
+    const last = days.at(-1);
+    if (last && sameDay(last.at, item.at)) last.items.push(item);
+    else days.push({ at: item.at, items: [item] });
+  }
+  return days;
+}
+
+export const number = (value: number) => NUMBER.format(value);
+export const count = (value: number, noun: string) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+export function size(bytes: number) {
+  let [value, unit] = [bytes, "B"];
+  for (const larger of ["kB", "MB", "GB", "TB"]) {
+    if (value < 999.95) break;
+    [value, unit] = [value / 1000, larger];
+  }
+  return `${number(value)} ${unit}`;
+}
+
+export const baseName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+export const tilde = (path: string, home?: string) =>
+  home && (path === home || path.startsWith(`${home}/`)) ? `~${path.slice(home.length)}` : path;
+
+export const untilde = (path: string, home?: string) =>
+  home ? path.replace(/^~(?=\/|$)/, () => home) : path;

@@ -1,0 +1,40 @@
+// The window's whole contract with the shell. Nothing else knows what carries it.
+
+import { invoke } from "@tauri-apps/api/core";
+import { listen } from "@tauri-apps/api/event";
+import type { Command } from "./generated/Command";
+import type { DesktopIntent } from "./generated/DesktopIntent";
+import type { DesktopState } from "./generated/DesktopState";
+import type { Destination } from "./generated/Destination";
+import type { Event } from "./generated/Event";
+import type { GateError } from "./generated/GateError";
+import type { Query } from "./generated/Query";
+import type { Response } from "./generated/Response";
+
+type Answered<T> = Extract<Response, { type: T }>;
+
+export const query = <Q extends Query>(query: Q) => invoke<Answered<Q["type"]>>("query", { query });
+export const command = (command: Command) => invoke<Answered<"done">>("command", { command });
+export const desktop = (intent: DesktopIntent) => invoke<DesktopState>("desktop", { intent });
+export const viewing = (thread: number | null) => invoke<null>("viewing", { thread });
+
+interface Listeners {
+  gate: (event: Event) => void;
+  show: (destination: Destination) => void;
+  concealed: () => void;
+}
+
+/** Starts listening, then reports the first destination like any later one. */
+export async function connect({ gate, show, concealed }: Listeners) {
+  await Promise.all([
+    listen<Event>("gate", ({ payload }) => gate(payload)),
+    listen<Destination>("show", ({ payload }) => show(payload)),
+    listen("concealed", concealed),
+  ]);
+  show(await invoke<Destination>("ready"));
+}
+
+export function asGateError(error: unknown): GateError {
+  const known = typeof error === "object" && error !== null && "code" in error && "message" in error;
+  return known ? (error as GateError) : { code: "unreachable", message: String(error) };
+}
