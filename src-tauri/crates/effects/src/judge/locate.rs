@@ -49,6 +49,11 @@ impl Locator {
         self.links.borrow_mut().insert(link, Some(target));
     }
 
+    /// Whether a glob was cut short.
+    pub fn is_exhausted(&self) -> bool {
+        self.entries_seen.get() >= MAX_ENTRIES
+    }
+
     /// The word's own spot, then those of the files that it matches now.
     pub fn spots(&self, word: &Word, folder: Option<&Path>) -> Vec<Spot> {
         let spot = self.spot(word, folder);
@@ -137,7 +142,10 @@ impl Locator {
                 .iter()
                 .flat_map(|folder| fs::read_dir(folder).into_iter().flatten().flatten())
                 .take_while(|_| self.entries_seen.replace(self.entries_seen.get() + 1) < MAX_ENTRIES)
-                .filter(|entry| matches_name(&name, &entry.file_name().to_string_lossy()))
+                // A folder may really be called `[id]`.
+                .filter(|entry| {
+                    entry.file_name() == *name || matches_name(&name, &entry.file_name().to_string_lossy())
+                })
                 .map(|entry| entry.path())
                 .collect();
         }

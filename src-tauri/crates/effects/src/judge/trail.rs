@@ -40,12 +40,13 @@ impl Trail {
     /// A pattern starts at the root (`/etc/shadow`), in a home folder (`~/.ssh`) or anywhere (`.env`).
     pub fn relation(&self, pattern: &str) -> Relation {
         if let Some(rest) = pattern.strip_prefix("~/") {
-            return self.home.map_or(Relation::Apart, |home| self.compare(home, rest.split('/'), true));
+            return self.home.map_or(Relation::Apart, |home| self.compare_anchored(home, rest));
         }
         if let Some(rest) = pattern.strip_prefix('/') {
-            return if self.rooted { self.compare(0, rest.split('/'), true) } else { Relation::Apart };
+            return if self.rooted { self.compare_anchored(0, rest) } else { Relation::Apart };
         }
-        let starts = 0..self.names.len();
+        let first = &pattern[..pattern.bytes().position(|byte| byte == b'/').unwrap_or(pattern.len())];
+        let starts = (0..self.names.len()).filter(|&start| self.glob || matches(first, &self.names[start]));
         starts.map(|start| self.compare(start, pattern.split('/'), false)).max().unwrap_or(Relation::Apart)
     }
 
@@ -86,6 +87,15 @@ impl Trail {
         let length = self.names.len() - self.names.iter().rev().take_while(sweeps).count();
         let is_root = |root: &&str| root.matches('/').count() == length && self.within(&[root]);
         self.rooted && (length == 0 || self.home == Some(length) || roots.iter().any(is_root))
+    }
+
+    fn compare_anchored(&self, start: usize, pattern: &str) -> Relation {
+        // Nearly every pattern fails at its first letter, and each path meets hundreds.
+        let differs = |name: &String| name.as_bytes().first() != pattern.as_bytes().first();
+        if !self.glob && self.names.get(start).is_some_and(differs) {
+            return Relation::Apart;
+        }
+        self.compare(start, pattern.split('/'), true)
     }
 
     fn compare<'a>(&self, start: usize, pattern: impl Iterator<Item = &'a str>, anchored: bool) -> Relation {

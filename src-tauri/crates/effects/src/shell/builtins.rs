@@ -217,6 +217,7 @@ impl Reader<'_> {
             }
         }
         self.in_frame(|reader| {
+            reader.frame.is_evaluated = true;
             reader.locate_text(&text);
             reader.code(&text, input)
         })

@@ -25,7 +25,8 @@ impl Reader<'_> {
         let Some(what) = fault.filter(|_| !(outcome.exits && self.frame.script.is_some())) else {
             return outcome;
         };
-        self.emit(&[], vec![Deed::Opaque { what }]);
+        let deed = if self.frame.is_evaluated { self.unclear_deed(&what) } else { Deed::Opaque { what } };
+        self.emit(&[], vec![deed]);
         Outcome::default()
     }
 

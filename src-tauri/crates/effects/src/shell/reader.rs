@@ -67,6 +67,8 @@ pub struct Frame {
     /// The typed command that names the script which they are in.
     pub named_by: Option<Rc<[String]>>,
     pub script: Option<InScript>,
+    /// They come from `eval`, whose text may not parse until its unknown parts are filled in.
+    pub is_evaluated: bool,
 }
 
 /// A script or task that was on the disk before the line, and so is the project's own.
