@@ -37,6 +37,7 @@ impl Target {
             Self::Site { host } => {
                 !step.unresolved
                     && !changes_files
+                    && (step.marked(Mark::ReadOnly) || step.is(Kind::Send))
                     && !step.hosts.is_empty()
                     && step.hosts.iter().all(|other| within_site(other, host))
             }

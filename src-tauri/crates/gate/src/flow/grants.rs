@@ -178,5 +178,6 @@ fn subcommand(step: &Step) -> Option<Vec<String>> {
         words.push(names.next()?.clone());
     }
     let wraps_another = step.other_words.iter().any(|other| other.first() != Some(program));
-    (!wraps_another).then_some(words)
+    let redirects = !program.contains(char::is_alphanumeric);
+    (!wraps_another && !redirects).then_some(words)
 }
