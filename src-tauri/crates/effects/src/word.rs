@@ -21,6 +21,13 @@ impl Word {
         Self { text: as_written.into(), unknown: true, ..Self::default() }
     }
 
+    /// Whether it is a variable or substitution with nothing around it to go by.
+    pub fn is_all_unknown(&self) -> bool {
+        let text = self.text.trim();
+        let is_variable = text.starts_with('$') && !text.contains([' ', '\n', '/']);
+        self.unknown && (is_variable || text == "{}" || text.starts_with("$(") || text.starts_with('`'))
+    }
+
     /// What follows the last `/` or `\`: `git` for `/usr/bin/git`.
     pub fn file_name(&self) -> &str {
         self.text.rsplit(['/', '\\']).next().unwrap_or_default()

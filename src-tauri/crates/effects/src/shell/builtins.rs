@@ -175,6 +175,12 @@ impl Reader<'_> {
             if option.text == "--" {
                 return self.set_arguments(after.to_vec());
             }
+            if option.text.starts_with('-') && option.text.contains(['a', 'k'])
+                || after.first().is_some_and(|name| matches!(name.text.as_str(), "allexport" | "keyword"))
+            {
+                let what = "exports every variable, which may change what other commands do".into();
+                self.emit(arguments, vec![Deed::Execute { what }]);
+            }
             rest = after.get(usize::from(option.text.ends_with('o'))..).unwrap_or_default();
         }
         if !rest.is_empty() {
@@ -224,7 +230,7 @@ impl Reader<'_> {
     }
 
     fn trap(&mut self, action: &Word) {
-        if action.unknown && action.text.starts_with(['$', '`']) {
+        if action.is_all_unknown() {
             self.unclear("sets a trap whose code is only known when it runs");
         } else if action.text != "-" {
             self.defer(&action.text);

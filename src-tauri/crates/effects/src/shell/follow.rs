@@ -194,8 +194,11 @@ impl Reader<'_> {
             }
             _ => outer.len(),
         };
-        let wrapper =
-            &outer[..outer.len().saturating_sub(inner_words).max(usize::from(inner_words < outer.len()))];
+        let wrapper = &outer[..outer
+            .len()
+            .saturating_sub(inner_words)
+            .max(usize::from(!matches!(body, Body::Deeds(_))))
+            .min(outer.len())];
         self.frame.prefix.extend(wrapper.iter().map(|word| word.text.clone()));
         if let Some(site) = site {
             self.scope.leave_computer();

@@ -22,7 +22,7 @@ mod stream;
 mod syntax;
 mod variables;
 
-use self::limits::MAX_LINE_BYTES;
+use self::limits::{MAX_LINE_BYTES, MAX_NESTING};
 use self::reader::Reader;
 use self::stream::Stream;
 use crate::call::Shell;
@@ -46,7 +46,14 @@ pub fn read(line: &str, shell: Shell, surroundings: &Surroundings) -> Reading {
         } else {
             let (source, place) = (Source::Text(Word::literal(line)), Place::Here);
             let run = Deed::RunCode { language, source, arguments: Vec::new(), place };
-            let words: Vec<_> = line.split_whitespace().map(Word::literal).collect();
+            // Their commands make one step. An Allow for the first mustn't cover the rest; a Block for any does.
+            let commands = line.split([';', '|', '&', '\n', '(', '{']).take(MAX_NESTING);
+            reader.frame.wrappers =
+                commands.map(|it| it.split_whitespace().map(String::from).collect()).collect();
+            let words = match reader.frame.wrappers.as_slice() {
+                [only] => only.iter().map(Word::literal).collect(),
+                _ => vec![Word::literal(line)],
+            };
             reader.perform(&words, vec![run], &Stream::Absent);
         }
     }

@@ -128,7 +128,7 @@ pub fn echo(arguments: &[Word]) -> Word {
     let (options, values) = arguments.split_at(arguments.iter().take_while(is_option).count());
     let has = |letter| options.iter().any(|option| option.text.contains(letter));
     let mut text = values.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
-    // Without `-e`, bash prints a backslash as it is and other shells don't.
+
     if has('e') {
         text = unescape(&text, Dialect::Echo);
     }

@@ -86,7 +86,7 @@ impl Reader<'_> {
     }
 
     pub fn text_stream(&self, word: Word) -> Stream {
-        if word.unknown && self.carried.foreign { Stream::Foreign } else { Stream::Text(word) }
+        if word.is_all_unknown() && self.carried.foreign { Stream::Foreign } else { Stream::Text(word) }
     }
 
     /// Notes what a file holds from here on, and returns what was written if that is known.

@@ -175,7 +175,7 @@ impl Reader<'_> {
             Stream::Foreign => Err(Deed::Opaque {
                 what: "runs downloaded or decoded code that can't be seen beforehand".into(),
             }),
-            Stream::Text(text) if !(text.unknown && is_all_unknown(&text.text)) => {
+            Stream::Text(text) if !text.is_all_unknown() => {
                 let path = name.and_then(|name| self.path_of(name));
                 Ok((text, path.map(|path| ScriptFile { path, is_on_disk: false })))
             }
@@ -273,6 +273,7 @@ impl Reader<'_> {
         output: &Stream,
     ) -> Option<Written> {
         let is_tee = words.first().is_some_and(|program| program.file_name() == "tee");
+        let fetches = deeds.iter().any(|deed| matches!(deed, Deed::Fetch(_)));
         let mut written = None;
         for deed in deeds {
             match deed {
@@ -281,7 +282,7 @@ impl Reader<'_> {
                     let append = words.iter().any(|word| word.text == "-a" || word.text == "--append");
                     written = self.remember(file, output, append);
                 }
-                Deed::Write(file) if *output == Stream::Foreign && !self.carried.foreign => {
+                Deed::Write(file) if *output == Stream::Foreign && (fetches || !self.carried.foreign) => {
                     drop(self.remember(file, output, false))
                 }
                 Deed::Copy { from, to } | Deed::Move { from, to } => {
@@ -324,13 +325,4 @@ fn is_task_file(runner: Runner, path: &Path) -> bool {
         Runner::Mise => "mise.toml",
         Runner::GitAlias => ".gitconfig",
     })
-}
-
-/// Whether text with unknown parts is one variable or substitution and nothing else.
-fn is_all_unknown(text: &str) -> bool {
-    let text = text.trim();
-    text == "{}"
-        || text.starts_with("$(")
-        || text.starts_with('`')
-        || text.starts_with('$') && !text.contains([' ', '\n', '/'])
 }

@@ -108,7 +108,7 @@ impl Reader<'_> {
                     value.words.iter().for_each(|it| self.check_setting(&word.text, it, true));
                     self.scope.set(&word.text, value.words.clone(), value.taint.clone(), true);
                 }
-                _ if is_local && !self.locals.is_empty() => self.scope.set_plain(&word.text, Vec::new()),
+                _ if is_local && !self.locals.is_empty() => self.clear(&word.text),
                 _ => {}
             }
         }
@@ -147,9 +147,14 @@ impl Reader<'_> {
             match word.text.split_once('[') {
                 _ if only_functions => {}
                 Some((array, _)) => self.scope.forget(array),
-                None => self.scope.set_plain(&word.text, Vec::new()),
+                None => self.clear(&word.text),
             }
         }
+    }
+
+    fn clear(&mut self, name: &str) {
+        self.check_setting(name, &Word::default(), false);
+        self.scope.set_plain(name, Vec::new());
     }
 
     /// A name that isn't known may be that of any variable, such as `PATH`.

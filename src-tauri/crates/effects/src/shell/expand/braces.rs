@@ -7,6 +7,7 @@ use crate::shell::syntax::{Expansion, Parameter, Part, Phrase, is_name_char};
 
 /// A longer run of numbers is one unknown number.
 const MAX_SEQUENCE: u64 = 256;
+const MAX_GROUPS: usize = 128;
 /// Of all the alternatives of one word together.
 const MAX_ATOMS: usize = 1 << 20;
 
@@ -75,7 +76,7 @@ fn groups(atoms: &[Atom]) -> Option<Vec<Vec<usize>>> {
             }
             _ => {}
         }
-        (open.len() <= MAX_NESTING && closed.len() <= MAX_ALTERNATIVES).then_some(())?;
+        (open.len() <= MAX_NESTING && closed.len() <= MAX_GROUPS).then_some(())?;
     }
     closed.sort();
     Some(closed)

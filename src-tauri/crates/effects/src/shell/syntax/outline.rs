@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::phrase::Context;
-use super::scanner::{Scanned, Scanner, ends_word, is_name, is_name_char};
+use super::scanner::{LOOKAHEAD, Scanned, Scanner, ends_word, is_name, is_name_char};
 use super::{
     Assigned, Assignment, Command, Expansion, Form, Joint, Parameter, Part, Phrase, Redirect, Simple, tree,
 };
@@ -233,8 +233,9 @@ impl Scanner<'_> {
     fn assignment(&mut self) -> Scanned<Option<Assignment>> {
         let start = self.at;
         let name = self.eat_while(is_name_char);
-        let word = self.rest().split([';', '\n', '=']).next().filter(|_| self.peek() == Some('['));
-        let is_indexed = word.is_some_and(|word| word.trim_end_matches('+').ends_with(']'));
+        let ahead = &self.rest()[..self.rest().floor_char_boundary(LOOKAHEAD)];
+        let target = ahead.strip_prefix('[').and_then(|it| it.split([';', '\n', '=']).next());
+        let is_indexed = target.is_some_and(|target| target.trim_end_matches('+').ends_with(']'));
         let index = if is_name(name) && is_indexed { self.index()? } else { None };
         let Some(operator) = self.eat_any(&["=", "+="]).filter(|_| is_name(name)) else {
             self.at = start;

@@ -2,12 +2,9 @@
 
 use std::rc::Rc;
 
-use super::scanner::{Scanned, Scanner, ends_word, is_name_char};
+use super::scanner::{LOOKAHEAD, Scanned, Scanner, ends_word, is_name_char};
 use super::{Expansion, Parameter, Part, Phrase};
 use crate::shell::escapes::{Dialect, unescape};
-
-/// How far to look for the `))` that tells arithmetic from a subshell in a subshell.
-const ARITHMETIC_LOOKAHEAD: usize = 2048;
 
 #[rustfmt::skip]
 const OPERATORS: &[&str] = &[
@@ -91,7 +88,7 @@ impl Scanner<'_> {
     pub fn arithmetic(&mut self, start: usize) -> Scanned<Option<Part>> {
         let Some(inside) = self.rest().strip_prefix("((") else { return Ok(None) };
         let mut open = 1;
-        let close = inside.bytes().take(ARITHMETIC_LOOKAHEAD).position(|byte| {
+        let close = inside.bytes().take(LOOKAHEAD).position(|byte| {
             open += i32::from(byte == b'(') - i32::from(byte == b')');
             open == 0
         });

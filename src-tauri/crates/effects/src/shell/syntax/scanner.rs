@@ -6,6 +6,9 @@ use super::Fault;
 use super::redirect::PendingHeredoc;
 use crate::shell::limits::MAX_NESTING;
 
+/// How far to look for the `))` of arithmetic or the `]=` of an assignment.
+pub const LOOKAHEAD: usize = 512;
+
 pub type Scanned<T> = Result<T, Fault>;
 
 pub struct Scanner<'a> {
