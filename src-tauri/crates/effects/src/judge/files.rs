@@ -2,24 +2,17 @@
 
 use std::path::Path;
 
-use sayso_policy::{Hazard, Kind, Mark};
+use sayso_policy::{Kind, Mark};
 
 use super::Hearing;
 use super::draft::Weight;
-use super::known::agents::{self, Setup};
-use super::known::{secrets, system};
+use super::hazards::Reach;
+use super::known::{agents, secrets, system};
 use super::locate::Spot;
-use super::trail::{Relation, Trail};
+use super::trail::Trail;
 use crate::deed::Which;
 use crate::wildcard::matches;
 use crate::word::Word;
-
-/// How much of what lies below a path a change affects.
-#[derive(Clone, Copy, PartialEq)]
-enum Reach {
-    Itself,
-    Tree,
-}
 
 impl Hearing<'_, '_> {
     pub fn list(&mut self, word: &Word) {
@@ -153,13 +146,6 @@ impl Hearing<'_, '_> {
         self.draft.say(Weight::Delete, verb, thing);
     }
 
-    pub fn wipe_disk(&mut self, name: &str) {
-        self.draft.change(Kind::Delete);
-        self.draft.risk(Hazard::Wipes);
-        self.draft.irreversible(format!("Everything on {name} is lost."));
-        self.draft.say(Weight::Delete, "overwrites the disk", name);
-    }
-
     /// A program that isn't known to only read may change any file that it is given.
     pub fn check_arguments(&mut self) {
         for word in self.act.arguments.iter().skip(1).filter(|word| word.text.contains(['/', '.'])) {
@@ -222,81 +208,6 @@ impl Hearing<'_, '_> {
     fn classify(&mut self, spot: &Spot) {
         let own = self.note_setup(spot) && !spot.unknown;
         self.draft.change(if own { Kind::OwnSetup } else { Kind::ChangeFiles });
-    }
-
-    /// Whether it is the bot's own setup. Only the real path counts, or a link there would open any file.
-    fn note_setup(&mut self, spot: &Spot) -> bool {
-        let mut own = false;
-        for path in spot.spellings() {
-            let setup = agents::setup(&self.judge.trail(path, false), &self.judge.surroundings.agent);
-            match setup {
-                Some(Setup::OtherBots) => self.draft.risk(Hazard::OtherBotsSetup),
-                Some(Setup::OwnInstructions) => self.draft.risk(Hazard::OwnInstructions),
-                Some(Setup::Own) | None => {}
-            }
-            own = matches!(setup, Some(Setup::Own | Setup::OwnInstructions));
-        }
-        own
-    }
-
-    fn plant_or_overwrite(&mut self, spot: &Spot, reach: Reach) {
-        if self.reaches(spot, reach, |trail| trail.closest(system::RUNS_LATER)) {
-            self.draft.risk(Hazard::PlantsCode);
-        }
-        if self.any_trail(spot, |trail| trail.within(system::DISKS)) {
-            self.wipe_disk(&spot.named.to_string_lossy());
-        }
-    }
-
-    /// Notes it if changing or removing this alters the gate.
-    fn take_away(&mut self, spot: &Spot, reach: Reach) {
-        let own = self.judge.gate_paths();
-        let relation = |trail: &Trail| {
-            own.iter().map(|path| trail.relation_to_path(path)).fold(trail.closest(agents::GATE), Ord::max)
-        };
-        if self.reaches(spot, reach, relation) {
-            self.draft.risk(Hazard::AltersGate);
-        }
-    }
-
-    fn check_wipe(&mut self, spot: &Spot, condition: &str) {
-        let holds_home = |trail: &Trail| {
-            trail.is_all_of_home_or(system::ROOTS)
-                || trail.relation_to_path(&self.judge.surroundings.home) == Relation::Above
-        };
-        if !spot.unknown && holds_home(&self.judge.trail(&spot.entry, spot.glob)) {
-            self.draft.risk(Hazard::Wipes);
-            let subject = if condition.is_empty() { "This" } else { "this" };
-            self.draft.irreversible(format!("{condition}{subject} wipes {}.", spot.entry.display()));
-        }
-    }
-
-    fn holds_secret(&self, spot: &Spot) -> bool {
-        let home = &self.judge.surroundings.home;
-        self.any_trail(spot, |trail| {
-            let holds = |place: &&str| {
-                let path = || home.join(place.trim_start_matches("~/"));
-                trail.relation(place) == Relation::Above && path().exists()
-            };
-            let above_home = || trail.relation_to_path(home) == Relation::Above && home.join(".ssh").exists();
-            secrets::is_secret(trail)
-                || self.judge.private_paths().iter().any(|it| trail.relation_to_path(it) != Relation::Apart)
-                || !spot.glob && (secrets::IN_HOME.iter().any(holds) || above_home())
-        })
-    }
-
-    fn reaches(&self, spot: &Spot, reach: Reach, relation: impl Fn(&Trail) -> Relation) -> bool {
-        let least = if reach == Reach::Tree { Relation::Above } else { Relation::Within };
-        let linked = self.judge.linked_settings().iter().filter(|(_, real)| match reach {
-            Reach::Itself => *real == spot.real,
-            Reach::Tree => !spot.unknown && real.starts_with(&spot.real),
-        });
-        self.any_trail(spot, |trail| relation(trail) >= least)
-            || linked.into_iter().any(|(named, _)| relation(&self.judge.trail(named, false)) >= least)
-    }
-
-    fn any_trail(&self, spot: &Spot, test: impl Fn(&Trail) -> bool) -> bool {
-        spot.spellings().any(|path| test(&self.judge.trail(path, spot.glob)))
     }
 
     fn touch(&mut self, spot: &Spot, path: &Path) {

@@ -3,6 +3,7 @@
 mod draft;
 mod files;
 mod gate;
+mod hazards;
 mod hearing;
 mod hosts;
 mod known;

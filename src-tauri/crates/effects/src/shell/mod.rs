@@ -17,6 +17,7 @@ mod reader;
 mod redirects;
 mod scope;
 mod scripts;
+mod sources;
 mod steps;
 mod stream;
 mod syntax;

@@ -1,9 +1,10 @@
 //! Bash text becomes a tree of commands.
 //!
 //! tree-sitter-bash gets words and heredocs wrong without reporting an error: it can take a line for the
-//! arguments of the one before, or miss a substitution. So `outline`, `phrase` and `redirect` split the text
-//! into tokens as bash does, and `tree` has the grammar parse their outline, where each command is one word.
+//! arguments of the one before, or miss a substitution. So a scanner splits the text into tokens as bash
+//! does, and `tree` has the grammar parse their outline, in which each simple command is one word.
 
+mod clauses;
 mod outline;
 mod phrase;
 mod redirect;
