@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::reader::{Outcome, Reader};
+use super::sources::Fetched;
 use super::stream::Stream;
 use crate::code;
 use crate::deed::{Deed, Language, Place, Source};
@@ -108,12 +109,12 @@ impl Reader<'_> {
         let mut inners = Vec::new();
         for (stream, name) in self.sources(source, &place, input, own) {
             let (body, file) = match self.fetch(stream, name.as_ref(), language) {
-                Ok((text, file)) => {
+                Fetched::Code(text, file) => {
                     let is_input = *source == Source::Stdin;
                     let zero = name.or_else(|| is_input.then(|| Word::literal("bash")));
                     (self.code_body(language, text, zero, &arguments, file.as_ref(), is_input, own), file)
                 }
-                Err(deed) => (Body::Deeds(vec![deed]), None),
+                Fetched::Instead(deed) => (Body::Deeds(vec![deed]), None),
             };
             // Asking a remote database is reading, not sending.
             let is_query = matches!(language, Language::Sql | Language::Redis | Language::Mongo);

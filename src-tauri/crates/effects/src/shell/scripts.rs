@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::follow::{Body, Inner, ScriptFile};
 use super::reader::{InScript, Outcome, Reader};
 use super::scope::ARGUMENTS;
+use super::sources::Fetched;
 use super::stream::Stream;
 use crate::deed::{Deed, Language, Place, Runner, Source};
 use crate::judge::tidy;
@@ -95,12 +96,16 @@ impl Reader<'_> {
         let [name, arguments @ ..] = operands else { return self.quietly(words, Outcome::default()) };
         let mut own = Vec::new();
         let sources = self.sources(&Source::File(name.clone()), &Place::Here, input, &mut own);
-        let fetched: Vec<_> =
-            sources.into_iter().map(|(it, name)| self.fetch(it, name.as_ref(), Language::Bash)).collect();
-        own.extend(fetched.iter().filter_map(|result| result.as_ref().err().cloned()));
+        let mut scripts = Vec::new();
+        for (stream, name) in sources {
+            match self.fetch(stream, name.as_ref(), Language::Bash) {
+                Fetched::Code(text, file) => scripts.push((text, file)),
+                Fetched::Instead(deed) => own.push(deed),
+            }
+        }
         self.emit(words, own);
         let step = self.judge.reading.steps.len().saturating_sub(1);
-        for (text, file) in fetched.into_iter().flatten() {
+        for (text, file) in scripts {
             let hidden = ["BASH_SOURCE", ARGUMENTS].map(|name| (name, self.scope.slot(name)));
             self.scope.set_plain("BASH_SOURCE", vec![name.clone()]);
             if !arguments.is_empty() {

@@ -12,6 +12,12 @@ use crate::reading::Script;
 use crate::text_file::{self, Unread};
 use crate::word::Word;
 
+pub enum Fetched {
+    Code(Word, Option<ScriptFile>),
+    /// The code can't be had, and this deed stands for it.
+    Instead(Deed),
+}
+
 impl Reader<'_> {
     /// Where the code of `source` comes from, each with the name of its file.
     pub fn sources(
@@ -51,41 +57,36 @@ impl Reader<'_> {
         vec![(content, Some(file.clone()))]
     }
 
-    /// The code in a stream, or the deed that stands for it when it can't be had.
-    pub fn fetch(
-        &mut self,
-        stream: Stream,
-        name: Option<&Word>,
-        language: Language,
-    ) -> Result<(Word, Option<ScriptFile>), Deed> {
+    /// The code in a stream. `name` is that of its file.
+    pub fn fetch(&mut self, stream: Stream, name: Option<&Word>, language: Language) -> Fetched {
         let runs =
-            || Deed::Execute { what: format!("runs {}", name.map_or("what it is given", |name| &name.text)) };
-        let is_filter = matches!(language, Language::Sed | Language::Awk);
-        match stream {
-            Stream::Absent => Err(runs()),
-            Stream::Foreign => Err(Deed::Opaque {
-                what: "runs downloaded or decoded code that can't be seen beforehand".into(),
-            }),
+            Deed::Execute { what: format!("runs {}", name.map_or("what it is given", |name| &name.text)) };
+        Fetched::Instead(match stream {
+            Stream::Absent => runs,
+            Stream::Foreign => {
+                Deed::Opaque { what: "runs downloaded or decoded code that can't be seen beforehand".into() }
+            }
             Stream::Text(text) if !text.is_all_unknown() => {
                 let path = name.and_then(|name| self.path_of(name));
-                Ok((text, path.map(|path| ScriptFile { path, is_on_disk: false })))
+                return Fetched::Code(text, path.map(|path| ScriptFile { path, is_on_disk: false }));
             }
-            Stream::File(path) if is_installed(&path) || judge::is_secret(&path, self.surroundings) => {
-                Err(runs())
-            }
+            Stream::File(path) if is_installed(&path) || judge::is_secret(&path, self.surroundings) => runs,
             Stream::File(path) => match text_file::read(&path) {
                 Ok(content) => {
                     self.show_script(&path, &content);
-                    Ok((Word::literal(content), Some(ScriptFile { path, is_on_disk: true })))
+                    return Fetched::Code(
+                        Word::literal(content),
+                        Some(ScriptFile { path, is_on_disk: true }),
+                    );
                 }
-                Err(Unread::TooLarge) => Err(Deed::Opaque {
+                Err(Unread::TooLarge) => Deed::Opaque {
                     what: format!("runs {}, which is larger than Sayso reads", path.display()),
-                }),
-                Err(_) => Err(runs()),
+                },
+                Err(_) => runs,
             },
-            _ if is_filter => Err(runs()),
-            _ => Err(self.unclear_deed("runs code that is only known when it runs")),
-        }
+            _ if matches!(language, Language::Sed | Language::Awk) => runs,
+            _ => self.unclear_deed("runs code that is only known when it runs"),
+        })
     }
 
     /// Notes what a program leaves in files, for a later command that runs them.

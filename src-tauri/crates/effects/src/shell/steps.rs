@@ -186,7 +186,7 @@ impl Reader<'_> {
             };
             let is_for =
                 |address: &&Word| judge::host(address).is_some_and(|host| may_belong_to(name, &host));
-            !outside.is_empty() && !(words.iter().any(signs_in) && outside.iter().all(is_for))
+            !(outside.is_empty() || words.iter().any(signs_in) && outside.iter().all(is_for))
         } else {
             // A program that runs gets the whole environment anyway, and scripts pipe secrets to programs.
             self.frame.script.is_none() && !deeds.iter().any(|deed| matches!(deed, Deed::Execute { .. }))
