@@ -42,7 +42,11 @@ impl<'a> GitLine<'a> {
     }
 
     pub fn has(&self, names: &str) -> bool {
-        self.options.iter().any(|(name, _)| among(names, name))
+        self.times(names) > 0
+    }
+
+    pub fn times(&self, names: &str) -> usize {
+        self.options.iter().filter(|(name, _)| among(names, name)).count()
     }
 
     pub fn values(&self, names: &str) -> Vec<&'a str> {

@@ -103,13 +103,13 @@ pub(super) fn sentence(phrases: impl Iterator<Item = String>) -> String {
 }
 
 /// A path as the person knows it: from the action's folder when inside it, and otherwise in full.
-pub(super) fn short_path(path: &Path, surroundings: &Surroundings) -> String {
-    let inside = path.strip_prefix(&surroundings.folder).ok().filter(|rest| !rest.as_os_str().is_empty());
+pub(super) fn short_path(path: &Path, folder: &Path) -> String {
+    let inside = path.strip_prefix(folder).ok().filter(|rest| !rest.as_os_str().is_empty());
     inside.unwrap_or(path).to_string_lossy().into_owned()
 }
 
 fn headline(call: &Call, surroundings: &Surroundings) -> String {
-    let short = |path: &Path| short_path(path, surroundings);
+    let short = |path: &Path| short_path(path, &surroundings.folder);
     let text = match call {
         Call::Shell { command, .. } => return one_line(command, HEADLINE_LENGTH),
         Call::Read { path } => format!("Read {}", short(path)),

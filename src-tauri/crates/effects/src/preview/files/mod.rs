@@ -1,0 +1,139 @@
+//! The files that an action deletes, empties, overwrites or uploads.
+
+mod find;
+mod pile;
+pub mod select;
+
+use std::path::Path;
+
+pub use pile::Pile;
+use sayso_policy::{Hazard, Step};
+
+use super::english::count;
+use super::report::Report;
+use crate::deed::{LocalDeed, Which};
+use crate::word::Word;
+
+impl Report<'_> {
+    /// Returns whether it found exactly what goes.
+    pub fn remove(&mut self, target: &Word, which: &Which, local: &LocalDeed, step: &Step) -> bool {
+        let Some(removal) = select::removal(&mut self.look, target, which, local, step) else {
+            self.unknown_target(target, which, local);
+            return false;
+        };
+        if let Which::Some { described } = which {
+            self.caution(format!("Sayso can't list beforehand the {described} in {}.", target.text));
+            return false;
+        }
+        let home = self.look.locator.real(&self.look.surroundings.home);
+        if removal.paths.iter().any(|path| home.starts_with(path)) {
+            self.alarm(format!(
+                "This deletes your whole home folder, {}, with everything in it.",
+                home.display()
+            ));
+        } else if step.risks(Hazard::Wipes) && target.glob {
+            let all = self.look.locator.spot(target, local.folder.as_deref()).entry;
+            self.alarm(format!("This clears out a home or system folder: {}.", all.display()));
+        }
+        self.note_link(target, local);
+        if !removal.exact {
+            self.caution(
+                "Sayso can't check every condition of this command, so it may delete fewer files.".into(),
+            );
+        }
+        if target.glob && target.text.contains("**") {
+            self.caution(
+                "In some shells ** also reaches into deeper folders, which aren't counted here.".into(),
+            );
+        }
+        let pile = if *which == Which::Content { &mut self.emptied } else { &mut self.deleted };
+        removal.paths.iter().for_each(|path| pile.add(&mut self.look, path));
+        removal.exact
+    }
+
+    fn unknown_target(&mut self, target: &Word, which: &Which, local: &LocalDeed) {
+        let text = &target.text;
+        self.caution(match which {
+            _ if target.unknown => format!("What {text} stands for is only known when the command runs."),
+            Which::NotIn { .. } => {
+                format!("Sayso can't see the source, so anything in {text} may be deleted.")
+            }
+            _ => format!("Sayso can't tell which folder the command is in when it deletes {text}."),
+        });
+        if let Some(empty) = target.if_empty.as_ref().filter(|empty| !empty.is_empty()) {
+            let path = self.look.locator.spot(&Word::literal(empty), local.folder.as_deref()).named;
+            let variable = text.split_once('$').map(|(_, rest)| rest.trim_start_matches('{'));
+            let name = variable.and_then(|rest| {
+                rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next()
+            });
+            let name = name.filter(|name| !name.is_empty() && text.matches('$').count() == 1);
+            self.caution(format!("If {} is empty, this deletes {}.", name.unwrap_or("that"), path.display()));
+        }
+    }
+
+    pub fn note_link(&mut self, word: &Word, local: &LocalDeed) {
+        let folder = local.folder.as_deref().map(|folder| self.look.locator.real(folder));
+        let spot = self.look.locator.spot(word, folder.as_deref());
+        if spot.named != spot.entry && !spot.entry.starts_with(&self.look.folder) {
+            self.caution(format!("{} leads through a link to {}.", word.text, spot.entry.display()));
+        }
+    }
+
+    /// Notes the files that a copy, move or link replaces.
+    pub fn arrive(&mut self, from: &Word, to: &Word, local: &LocalDeed, step: &Step) {
+        let spares = |word: &String| word == "--no-clobber" || word == "--ignore-existing" || word == "-n";
+        if step.words.iter().any(spares) {
+            return;
+        }
+        for (source, place) in select::arrivals(&mut self.look, from, to, local, step).unwrap_or_default() {
+            if !place.is_dir() {
+                self.overwrite(&place);
+            } else if source.is_dir() {
+                for (path, _) in self.look.tree(&source) {
+                    self.overwrite(&place.join(path.strip_prefix(&source).unwrap_or(&path)));
+                }
+            }
+        }
+    }
+
+    fn overwrite(&mut self, path: &Path) {
+        if path.is_file() {
+            self.overwritten.add(&mut self.look, path);
+        }
+    }
+
+    /// Describes all that the steps delete, with a note on what Git has. `alone`: nothing else is told.
+    pub fn sum_up_deleted(&mut self, alone: bool) -> Option<(String, Vec<String>)> {
+        let tally = self.deleted.tally(&mut self.look, Some(&mut self.repositories), "Deleted")?;
+        let (one, many) = if alone { ("it", "them") } else { ("the deleted file", "the deleted files") };
+        let mut notes = Vec::from_iter(tally.git_note(one, many));
+        for (folder, work) in self.repositories.unpushed_work(&self.deleted) {
+            let note = format!("the Git history in {} holds {work}", self.look.name(&folder));
+            self.alarm(format!("{}.", super::english::capital(&note)));
+            notes.push(note);
+        }
+        match tally.outside_project {
+            0 => {}
+            all if all == tally.files => self.caution("What it deletes lies outside the project.".into()),
+            some => self.caution(format!("It deletes {} outside the project.", count(some, "file"))),
+        }
+        self.sections.insert(0, tally.section);
+        Some((format!("deletes {}", tally.what), notes))
+    }
+
+    /// The sentences about what is emptied or overwritten.
+    pub fn sum_up_replaced(&mut self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for (pile, title, verb) in
+            [(&self.emptied, "Emptied", "empties"), (&self.overwritten, "Overwritten", "overwrites")]
+        {
+            if let Some(tally) = pile.tally(&mut self.look, Some(&mut self.repositories), title) {
+                let note =
+                    tally.git_note("that file", "them").map_or(String::new(), |note| format!("; {note}"));
+                sentences.push(format!("That {verb} {}{note}.", tally.what));
+                self.sections.push(tally.section);
+            }
+        }
+        sentences
+    }
+}
