@@ -78,6 +78,10 @@ class Page {
     return id ? Number(id) : undefined;
   }
 
+  atRequest(id) {
+    return until(`request ${id} on the panel`, async () => (await this.request()) === id);
+  }
+
   /** Waits for an enabled control whose name is, or else starts with, `name`. */
   control(name) {
     const find = (selector, name) => {

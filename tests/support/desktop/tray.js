@@ -55,9 +55,13 @@ export async function startTray(bus) {
         (await tray.menu().catch(() => [])).find(({ label }) => label.includes(text)),
       ),
 
-    async choose(text) {
-      await callMenu("Event", "isvu", (await tray.entry(text)).id, "clicked", ["i", 0], 0);
-    },
+    /** An entry's id is refused once the menu has changed, and a tray then reads it again. */
+    choose: (text) =>
+      until(`"${text}" to be chosen`, async () =>
+        callMenu("Event", "isvu", (await tray.entry(text)).id, "clicked", ["i", 0], 0).catch(
+          (error) => error.message !== "id not found",
+        ),
+      ),
   };
   return tray;
 }
