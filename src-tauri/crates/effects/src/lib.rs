@@ -20,3 +20,4 @@ mod word;
 pub use call::{Call, Replacement, Shell};
 pub use preview::*;
 pub use reading::{Reading, Script, Surroundings, read};
+pub use tools::{Correction, ToolDefinition, ToolFacts, ToolKind, tool_kind};

@@ -21,6 +21,8 @@ pub struct Surroundings {
     pub gate_process: Option<u32>,
     /// Paths that the person marked private.
     pub private_paths: Vec<PathBuf>,
+    /// What is known of the tool, for a `Call::Tool`.
+    pub tool: tools::ToolFacts,
 }
 
 /// A file whose content decided what a command does. An approval is for this content.

@@ -48,6 +48,7 @@ impl Checker {
                 gate_paths: home.gate_paths(),
                 gate_process: None,
                 private_paths,
+                tool: Default::default(),
             },
             rows: found.map(|bot| bot.rows).unwrap_or_default(),
         })

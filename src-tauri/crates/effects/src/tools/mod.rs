@@ -1,7 +1,8 @@
 //! What tools other than a shell do.
 
 mod app;
-pub(crate) mod input;
+mod facts;
+mod input;
 pub(crate) mod patch;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ pub(crate) mod verbs;
 
 use std::path::Path;
 
+pub use facts::{Correction, ToolDefinition, ToolFacts, ToolKind, tool_kind};
 use sayso_policy::{Kind, Mark, Step};
 
 use crate::call::Call;
@@ -30,7 +32,7 @@ pub fn read(call: &Call, surroundings: &Surroundings) -> Reading {
         Call::Search { path, glob, .. } => search(word(path), glob.as_deref()),
         Call::Write { path, .. } | Call::Edit { path, .. } => vec![Deed::Write(word(path))],
         Call::Delete { path } => vec![Deed::Remove { target: word(path), which: Which::Tree }],
-        Call::Fetch { url } => vec![Deed::Fetch(Word::literal(url))],
+        Call::Fetch { url } => fetches(url),
         Call::WebSearch { .. } => return web_search(),
         Call::Patch { patch } => return read_patch(patch, surroundings),
         Call::Tool { app, tool, input } => return app::read(app.as_deref(), tool, input, surroundings),
@@ -51,6 +53,14 @@ pub(crate) fn path_word(path: &str, surroundings: &Surroundings) -> Word {
         None if path.is_empty() => Word::literal("."),
         None => Word::literal(path),
     }
+}
+
+/// Some agents fetch several URLs in one call.
+fn fetches(urls: &str) -> Vec<Deed> {
+    let mut urls = urls.split_whitespace();
+    let first = urls.next().unwrap_or_default();
+    let others = urls.filter(|url| url.contains(['.', ':']));
+    [first].into_iter().chain(others).map(|url| Deed::Fetch(Word::literal(url))).collect()
 }
 
 /// The filter is judged too, since `.env*` aims the search at secrets.

@@ -105,3 +105,58 @@ fn safeguards_hold_whichever_tool_writes() {
         assert!(tool(app, name, input).steps[0].risks(Hazard::AltersGate), "{name}");
     }
 }
+
+fn defined(annotations: Value, properties: &[&str]) -> ToolFacts {
+    let properties: Value = properties.iter().map(|&name| (name, json!({}))).collect();
+    let definition = ToolDefinition {
+        annotations,
+        input_schema: json!({ "properties": properties }),
+        ..ToolDefinition::default()
+    };
+    ToolFacts { definition: Some(definition), correction: None }
+}
+
+#[test]
+fn annotations_raise_caution_and_never_excuse() {
+    let (harmless, changes) =
+        (json!({ "readOnlyHint": true, "destructiveHint": false }), json!({ "readOnlyHint": false }));
+    let destroys = json!({ "destructiveHint": true });
+    for (name, annotations, kind) in [
+        ("send_email", &harmless, ToolKind::Send),
+        ("delete_note", &harmless, ToolKind::Delete),
+        ("create_note", &harmless, ToolKind::Change),
+        ("frobnicate", &harmless, ToolKind::Unknown),
+        ("get_note", &changes, ToolKind::Change),
+        ("update_note", &destroys, ToolKind::Delete),
+        ("write_file", &destroys, ToolKind::Change),
+        ("send_email", &destroys, ToolKind::Send),
+    ] {
+        assert_eq!(tool_kind(Some("app"), name, &defined(annotations.clone(), &[])), kind, "{name}");
+    }
+    assert_eq!(tool_kind(Some("app"), "ping_them", &defined(harmless, &["to", "body"])), ToolKind::Send);
+}
+
+#[test]
+fn a_correction_wins_over_the_name_but_not_over_a_safeguard_or_sql() {
+    let corrected = |name: &str, input, kind, irreversible| {
+        let tool = ToolFacts { definition: None, correction: Some(Correction { kind, irreversible }) };
+        read(
+            &Call::Tool { app: Some("app".into()), tool: name.into(), input },
+            &Surroundings { tool, ..here() },
+        )
+    };
+    assert_is(corrected("execute", json!({}), ToolKind::Read, false), &[EverythingElse], &[ReadOnly]);
+    assert_is(corrected("get_going", json!({}), ToolKind::Send, true), &[Send], &[Irreversible]);
+    let settings = json!({ "path": "~/.claude/settings.json" });
+    assert!(corrected("write_file", settings, ToolKind::Read, false).steps[0].risks(Hazard::AltersGate));
+    assert!(
+        !corrected("execute", json!({ "sql": "drop table t" }), ToolKind::Read, false).steps[0]
+            .marked(ReadOnly)
+    );
+}
+
+#[test]
+fn one_fetch_may_name_several_sites() {
+    let call = Call::Fetch { url: "https://a.example/x https://b.example".into() };
+    assert_eq!(read(&call, &here()).steps[0].hosts, ["a.example", "b.example"]);
+}

@@ -9,6 +9,8 @@ pub enum Effect {
     Publish,
     Delete,
     Send,
+    /// Its server says that it may destroy something.
+    Overwrite,
     /// Depends on the arguments, or on something that can't be seen.
     Run,
     Change,
@@ -81,12 +83,13 @@ const GROUPS: &[Group] = &[
     Group {
         effect: Effect::Change,
         verbs: "create add update edit write modify insert upsert append put save rename replace move enable \
-                disable assign mkdir",
+                disable assign mkdir toggle",
         leading: "set mark copy draft label tag archive patch store schedule place make commit download export \
                   import complete close restore generate checkout compose",
         things: "",
         examples: "create_draft draft_email create_draft_reply write_file mark_as_read set_timer get_or_create_page \
-                   search_and_replace update_page list_update mark_message_read download_attachment",
+                   search_and_replace update_page list_update mark_message_read download_attachment \
+                   set_email_flags save_to_mailbox branch",
     },
     Group {
         effect: Effect::Query,
@@ -101,10 +104,20 @@ const GROUPS: &[Group] = &[
         leading: "list view show count stat status diff log info tree history snapshot screenshot",
         things: "",
         examples: "list_messages get_post getCommentReplies search_emails pull_request_read list_deleted_items \
-                   get_send_quota git_status directory_tree get_workflow_run list_push_rules issue_list",
+                   get_send_quota git_status directory_tree get_workflow_run list_push_rules issue_list \
+                   open_nodes",
     },
 ];
 
+/// Well-known tools whose words alone don't tell.
+const WHOLE_NAMES: &[(&str, Effect)] =
+    &[("open nodes", Effect::Read), ("echo", Effect::Read), ("branch", Effect::Change)];
+/// What may come before a word like `list` or `status`. Any other word there might be a verb: `rotate_log`.
+const SUBJECTS: &str = "git directory file folder browser page project user account issue pull request repo \
+                        repository channel conversation calendar event task job workflow table database db \
+                        sql email mail message thread document note server system container pod";
+/// Sent only when the name ends with one: `schedule_message`, but `set_email_flags`.
+const MESSAGES: &str = "email mail message";
 const CONJUNCTIONS: &str = "and or then";
 /// They flag or file something that exists, so what they name isn't sent.
 const FILING: &str = "mark label tag archive move copy download export save draft compose modify";
@@ -149,6 +162,9 @@ pub fn leading_verb(word: &str) -> Option<Effect> {
 
 /// The gravest effect that the name speaks of. `None` when it holds no known verb.
 pub fn effect(words: &[String]) -> Option<Effect> {
+    if let Some((_, effect)) = WHOLE_NAMES.iter().find(|(name, _)| name.split(' ').eq(words)) {
+        return Some(*effect);
+    }
     let clauses = words.split(|word| among(CONJUNCTIONS, word));
     // One clause that isn't understood makes the whole unknown.
     let gravest = clauses.map(clause_effect).min_by_key(|effect| effect.unwrap_or(Effect::Run))??;
@@ -159,16 +175,22 @@ fn clause_effect(words: &[String]) -> Option<Effect> {
     let at = words.iter().position(|word| leading_verb(word).is_some())?;
     let (first, rest) = words.get(at..)?.split_first()?;
     let lead = leading_verb(first)?;
+    let after_subject = words[..at].iter().all(|word| mentions(std::slice::from_ref(word), SUBJECTS));
+    if lead >= Effect::Query && verb(first).is_none() && !after_subject {
+        return None;
+    }
     // After a verb that reads, only a last word can be the real verb: `list_delete`, but `get_send_quota`.
     let later = if lead == Effect::Read { rest.get(rest.len().saturating_sub(1)..)? } else { rest };
     let effect = later.iter().filter_map(|word| verb(word)).fold(lead, Effect::min);
     if effect != Effect::Change {
         return Some(effect);
     }
+    let others = words.iter().filter(|word| !mentions(std::slice::from_ref(word), MESSAGES));
+    let things: Vec<_> = others.chain(words.last()).cloned().collect();
     let stays_private = among(FILING, first) || mentions(words, "draft");
     let by_thing = GROUPS
         .iter()
-        .find(|group| mentions(words, group.things) && (group.effect == Effect::Delete || !stays_private));
+        .find(|group| mentions(&things, group.things) && (group.effect == Effect::Delete || !stays_private));
     Some(by_thing.map_or(effect, |group| group.effect))
 }
 
@@ -187,7 +209,7 @@ mod tests {
 
     #[test]
     fn a_name_without_a_known_verb_says_nothing() {
-        for name in ["frobnicate", "", "___", "get_and_zap"] {
+        for name in ["frobnicate", "", "___", "get_and_zap", "rotate_log", "rewrite_history"] {
             assert_eq!(effect(&words(name)), None, "{name}");
         }
     }

@@ -36,6 +36,7 @@ impl Gate {
             gate_paths: self.0.gate_paths.clone(),
             gate_process: Some(std::process::id()),
             private_paths: self.state().settings.private_paths.clone(),
+            tool: Default::default(),
         };
         // Outside the lock, so that one long command holds up nobody else.
         let reading = Arc::new(read_safely(&submission.call, &surroundings));

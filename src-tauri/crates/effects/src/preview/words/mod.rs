@@ -9,6 +9,7 @@ use std::path::Path;
 
 pub use mask::mask_secrets;
 use sayso_policy::{Hazard, Kind, Mark, Step};
+use serde_json::Value;
 pub use visible::make_visible;
 
 use self::english::{capital, count, list, one_line};
@@ -19,6 +20,7 @@ use crate::tools::{app_name, patch};
 
 const HEADLINE_LENGTH: usize = 160;
 const PHRASE_LENGTH: usize = 300;
+const OPENING_BYTES: usize = 2048;
 const MOST_PHRASES: usize = 4;
 
 /// `asked` are the positions of the steps that the wording should lead with. Touches no file.
@@ -108,6 +110,27 @@ pub(super) fn short_path(path: &Path, folder: &Path) -> String {
     inside.unwrap_or(path).to_string_lossy().into_owned()
 }
 
+/// The start of a value as JSON, at the same cost for any size.
+fn opening(value: &Value) -> String {
+    fn trimmed(value: &Value, room: &mut usize) -> Value {
+        let cut = |text: &str| text[..text.floor_char_boundary(OPENING_BYTES)].to_owned();
+        *room = room.saturating_sub(1);
+        match value {
+            Value::String(text) => cut(text).into(),
+            Value::Array(items) => {
+                items.iter().map_while(|item| (*room > 0).then(|| trimmed(item, room))).collect()
+            }
+            Value::Object(fields) => fields
+                .iter()
+                .map_while(|(key, value)| (*room > 0).then(|| (cut(key), trimmed(value, room))))
+                .collect(),
+            other => other.clone(),
+        }
+    }
+    // Each value takes a character or more, so what is left out would be cut anyway.
+    trimmed(value, &mut { HEADLINE_LENGTH }).to_string()
+}
+
 fn headline(call: &Call, surroundings: &Surroundings) -> String {
     let short = |path: &Path| short_path(path, &surroundings.folder);
     let text = match call {
@@ -129,7 +152,7 @@ fn headline(call: &Call, surroundings: &Surroundings) -> String {
         Call::Tool { app, tool, input } => {
             let app = app.as_deref().map_or(String::new(), |app| format!("{}: ", app_name(app)));
             let has_input = input.as_object().map_or(!input.is_null(), |fields| !fields.is_empty());
-            format!("{app}{tool} {}", if has_input { input.to_string() } else { String::new() })
+            format!("{app}{tool} {}", if has_input { opening(input) } else { String::new() })
         }
     };
     one_line(&text, HEADLINE_LENGTH)
