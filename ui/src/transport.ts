@@ -24,14 +24,19 @@ interface Listeners {
   concealed: () => void;
 }
 
-/** Starts listening, then reports the first destination like any later one. */
+/** Starts listening, then reports the first destination unless a later one came before it. */
 export async function connect({ gate, show, concealed }: Listeners) {
+  let overtaken = false as boolean;
   await Promise.all([
     listen<Event>("gate", ({ payload }) => gate(payload)),
-    listen<Destination>("show", ({ payload }) => show(payload)),
+    listen<Destination>("show", ({ payload }) => {
+      overtaken = true;
+      show(payload);
+    }),
     listen("concealed", concealed),
   ]);
-  show(await invoke<Destination>("ready"));
+  const first = await invoke<Destination>("ready");
+  if (!overtaken) show(first);
 }
 
 export function asGateError(error: unknown): GateError {

@@ -60,7 +60,7 @@ export const ActionRow = memo(function ActionRow({ action, apart }: Props) {
             <Text>{action.headline}</Text>
           </code>
           <Verdict action={action} />
-          {action.ending && !apart && (
+          {action.asked && action.ending && !apart && (
             <span className="action-ending clip">
               <Text>{describeEnding(action.ending)}</Text>
             </span>

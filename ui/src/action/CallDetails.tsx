@@ -8,11 +8,18 @@ const PROMPTS = { bash: "$", powershell: "PS", cmd: ">" };
 /** The call as the agent made it. */
 export function CallDetails({ card: { call, command, tool } }: { card: Card }) {
   if (!call) return null;
+  // When the whole line is risky, stressing it would single out nothing.
   if (call.type === "shell")
     return (
       <div className="command" data-prompt={PROMPTS[call.shell]}>
         <pre>
-          <Pieces pieces={command.length > 0 ? command : [{ text: call.command, stressed: false }]} />
+          <Pieces
+            pieces={
+              command.some(({ text, stressed }) => !stressed && text.trim() !== "")
+                ? command
+                : [{ text: call.command, stressed: false }]
+            }
+          />
         </pre>
       </div>
     );

@@ -5,7 +5,7 @@ import { complain, warn } from "../state/notice";
 import { rulesRead } from "../state/reads";
 
 async function openRule(id: number, bot: number) {
-  const rule = (await cache.fetchQuery(rulesRead)).find((rule) => rule.id === id);
+  const rule = (await cache.query(rulesRead)).find((rule) => rule.id === id);
   const spot = `rule-${id}`;
   if (!rule) warn("That rule has since been removed.");
   else go(rule.scope.type === "everywhere" ? { type: "settings", spot } : { type: "bot", bot, spot });
@@ -37,9 +37,12 @@ export function settingOf({ reason, bot_id: bot, thread }: Summary) {
     case "level-asks":
     case "level-allows":
       return inThread("See the level", "level");
-    default:
-      return reason?.type === "safeguard" && reason.safeguard === "ask-before-each-action"
+    default: {
+      const safeguard = reason?.type === "safeguard" && reason.safeguard;
+      if (safeguard === "paused") return null;
+      return safeguard === "ask-before-each-action"
         ? inThread("See the setting", "folder")
         : inBot("See the safeguards", "safeguards");
+    }
   }
 }

@@ -3,11 +3,9 @@ import { Choice } from "../controls/Choice";
 import type { Kind } from "../generated/Kind";
 import type { Ruling } from "../generated/Ruling";
 import type { Scope } from "../generated/Scope";
-import type { Target } from "../generated/Target";
 import { send } from "../state/intents";
-import { useDesktop } from "../state/reads";
 import { RULINGS } from "../text/wording";
-import { TARGETS, targetOf } from "./target";
+import { TARGETS, targetOf, type TargetType } from "./target";
 import { TextForm } from "./TextForm";
 
 const COVERS = [
@@ -16,16 +14,15 @@ const COVERS = [
 ] as const;
 
 export function RuleForm({ scope }: { scope: Scope }) {
-  const home = useDesktop().data?.home;
   const [ruling, setRuling] = useState<Ruling>("ask");
-  const [type, setType] = useState<Target["type"]>("command");
+  const [type, setType] = useState<TargetType>("command");
   const [covers, setCovers] = useState<Kind[]>([]);
   const allows = ruling === "allow";
 
   async function add(text: string) {
     const done = await send({
       type: "add-rule",
-      rule: { ruling, scope, target: targetOf(type, text, home), covers: allows ? covers : [] },
+      rule: { ruling, scope, target: targetOf(type, text), covers: allows ? covers : [] },
     });
     if (done) setCovers([]);
     return done;

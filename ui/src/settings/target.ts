@@ -1,5 +1,4 @@
 import type { Target } from "../generated/Target";
-import { untilde } from "../text/format";
 
 export const TARGETS = {
   command: { label: "Command", example: "git push" },
@@ -9,17 +8,19 @@ export const TARGETS = {
   app: { label: "App", example: "gmail" },
 };
 
+export type TargetType = keyof typeof TARGETS;
+
 const words = (line: string) =>
   (line.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
 
 /** Turns what was typed in the rule form into a target. The gate checks it. */
-export function targetOf(type: Target["type"], typed: string, home?: string): Target {
+export function targetOf(type: TargetType, typed: string): Target {
   const text = typed.trim();
   switch (type) {
     case "command":
       return { type, words: words(text) };
     case "folder":
-      return { type, path: untilde(text, home) };
+      return { type, path: text };
     case "site":
       return { type, host: text };
     case "app":

@@ -3,18 +3,14 @@ import { connect } from "../transport";
 import { reread } from "./cache";
 import { coalesce } from "./coalesce";
 import { go, openRequest } from "./navigation";
-import { appear, conceal, usePresence } from "./presence";
+import { appear, conceal } from "./presence";
 
 const REST_MS = 50;
 
 function show(destination: Destination) {
-  if (destination.type === "home") {
-    if (!usePresence.getState().shown) go({ type: "home" });
-    appear();
-    return;
-  }
-  void openRequest(destination.id);
-  if (destination.visible) appear();
+  if (destination.type === "home") go({ type: "home" });
+  else void openRequest(destination.id);
+  if (destination.type === "home" || destination.visible) appear();
   else conceal();
 }
 
