@@ -1,7 +1,7 @@
 import { KeyRound, X } from "lucide-react";
 import { IconButton } from "../controls/Button";
 import { send } from "../state/intents";
-import { tilde, untilde } from "../text/format";
+import { tilde } from "../text/format";
 import { plain } from "../text/reveal";
 import { Group, Row } from "./Group";
 import { TextForm } from "./TextForm";
@@ -24,7 +24,7 @@ export function PrivatePaths({ paths, home }: { paths: string[]; home?: string }
           label="A private file or folder"
           placeholder="~/Documents/taxes"
           verb="Add path"
-          onSave={(path) => save([...new Set([...paths, untilde(path.trim(), home)])])}
+          onSave={(path) => save([...paths, path.trim()])}
         />
       </div>
     </Group>

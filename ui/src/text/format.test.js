@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { byDay, day, size, tilde, untilde } from "./format";
+import { byDay, day, size, tilde } from "./format";
 
 test.each([
   [0, "0 B"],
@@ -9,11 +9,9 @@ test.each([
   [2_340_000, "2.3 MB"],
 ])("%i bytes is %s", (bytes, text) => expect(size(bytes)).toBe(text));
 
-test("only the home folder itself becomes a tilde, and back", () => {
+test("only the home folder itself becomes a tilde", () => {
   expect(tilde("/home/a/site", "/home/a")).toBe("~/site");
   expect(tilde("/home/ab/site", "/home/a")).toBe("/home/ab/site");
-  expect(untilde("~/site", "/home/$&")).toBe("/home/$&/site");
-  expect(untilde("~b/site", "/home/a")).toBe("~b/site");
 });
 
 test("days follow the calendar, not the hours between", () => {

@@ -45,6 +45,3 @@ export const baseName = (path: string) => path.split(/[\\/]/).findLast(Boolean) 
 
 export const tilde = (path: string, home?: string) =>
   home && (path === home || path.startsWith(`${home}/`)) ? `~${path.slice(home.length)}` : path;
-
-export const untilde = (path: string, home?: string) =>
-  home ? path.replace(/^~(?=\/|$)/, () => home) : path;
