@@ -4,4 +4,4 @@ const PLACES = { window: "by you, in this window", terminal: "by you, in a termi
 
 /** How a request ended and by whom: "Allowed once · by you, in a terminal". */
 export const describeEnding = ({ how, by, edited }: Ending) =>
-  [how, edited && "Edited", by && PLACES[by]].filter(Boolean).join(" · ");
+  [how.replace(/\.$/, ""), edited && "Edited", by && PLACES[by]].filter(Boolean).join(" · ");

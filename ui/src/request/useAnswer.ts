@@ -2,16 +2,6 @@ import { useState } from "react";
 import type { Command } from "../generated/Command";
 import { send } from "../state/intents";
 import { hold, useNavigation } from "../state/navigation";
-import { warn } from "../state/notice";
-import { asGateError } from "../transport";
-
-function explain(error: unknown) {
-  const { code, message } = asGateError(error);
-  if (code === "ended") warn("That request had already ended, so nothing ran from your answer.");
-  else if (code === "changed")
-    warn("That request changed before your answer arrived, so nothing ran. Look at it again.");
-  else warn(message);
-}
 
 /** Sends an answer to the held request, then lets go of it so that the next can come up. */
 export function useAnswer(id: number, onAnswered: () => void) {
@@ -19,7 +9,7 @@ export function useAnswer(id: number, onAnswered: () => void) {
 
   async function deliver(command: Command) {
     setBusy(true);
-    const done = await send(command, explain);
+    const done = await send(command);
     if (done && useNavigation.getState().held?.id === id) {
       hold(null);
       onAnswered();

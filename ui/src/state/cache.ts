@@ -3,6 +3,9 @@
 import { notifyManager, QueryClient, type Query } from "@tanstack/react-query";
 import type { Card } from "../generated/Card";
 import type { Event } from "../generated/Event";
+import { coalesce } from "./coalesce";
+
+const REST_MS = 40;
 
 // Timers are slowed in a hidden window, which is where a request is made ready.
 notifyManager.setScheduler(queueMicrotask);
@@ -26,9 +29,10 @@ function outdates(event: Event, { queryKey: [name, key], state }: Query) {
   }
 }
 
-export async function reread(events: Event[]) {
+/** Resolves once the window shows the state after the event. */
+export const reread = coalesce(async (events: Event[]) => {
   const filter = { predicate: (query: Query) => events.some((event) => outdates(event, query)) };
   // A first read that is under way may predate the change, and invalidating alone would let it stand.
   await cache.cancelQueries({ ...filter, type: "active" });
   await cache.invalidateQueries(filter);
-}
+}, REST_MS);

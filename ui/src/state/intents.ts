@@ -6,13 +6,13 @@ import { complain, dismissNotice } from "./notice";
 import { desktopRead } from "./reads";
 
 /** Resolves once the window shows the result, with `null` if the gate refused and the person was told. */
-export async function send(intent: Command, onError = complain) {
+export async function send(intent: Command) {
   dismissNotice();
   const done = await command(intent).catch((error: unknown) => {
-    onError(error);
+    complain(error);
     return null;
   });
-  await reread([{ type: "everything" }]);
+  await reread({ type: "everything" });
   return done;
 }
 

@@ -1,11 +1,8 @@
 import type { Destination } from "../generated/Destination";
 import { connect } from "../transport";
 import { reread } from "./cache";
-import { coalesce } from "./coalesce";
 import { go, openRequest } from "./navigation";
 import { appear, conceal } from "./presence";
-
-const REST_MS = 50;
 
 function show(destination: Destination) {
   if (destination.type === "home") go({ type: "home" });
@@ -20,5 +17,5 @@ export function start() {
   const follow = () => (document.hidden ? conceal() : appear());
   document.addEventListener("visibilitychange", follow);
   window.addEventListener("focus", follow);
-  return connect({ gate: coalesce(reread, REST_MS), show, concealed: conceal });
+  return connect({ gate: (event) => void reread(event), show, concealed: conceal });
 }
