@@ -12,7 +12,7 @@ export const SAYSO =
 export const PASSPHRASE = "correct horse battery";
 
 /** Resolves with the first truthy result of `probe`. The limit is only there to end a test that has failed. */
-export async function until(what, probe, limitMs = 90_000) {
+export async function until(what, probe, limitMs = 60_000) {
   const deadline = Date.now() + limitMs;
   for (;;) {
     const found = await probe();

@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod hook;
+mod input;
 mod launch;
 mod passphrase;
 mod settings;

@@ -49,11 +49,13 @@ enum Action {
     Disable { id: Id },
     /// Show the eight rows of what needs your OK for a bot
     Rows {
+        /// The bot, by its key or name
         #[arg(long, value_name = "NAME")]
         bot: String,
     },
     /// Set one of those rows
     Row {
+        /// The bot, by its key or name
         #[arg(long, value_name = "NAME")]
         bot: String,
         #[arg(value_parser = one_of(&Kind::ALL, |kind| PossibleValue::new(kind.id()).help(kind.label())))]

@@ -26,8 +26,9 @@ pub struct Options {
 
 pub fn main(options: Options) -> ExitCode {
     let call_id = submit::new_call_id();
-    let (origin, words) = match approval(&options, &call_id) {
-        Ok(approved) => approved,
+    let words = &options.command;
+    let origin = match approval(&options, &call_id) {
+        Ok(origin) => origin,
         Err(reason) => {
             note(&format!("sayso: {reason}"));
             return ExitCode::from(REFUSED);
@@ -44,7 +45,7 @@ pub fn main(options: Options) -> ExitCode {
     )
 }
 
-fn approval<'a>(options: &'a Options, call_id: &str) -> Result<(Origin, &'a [OsString]), String> {
+fn approval(options: &Options, call_id: &str) -> Result<Origin, String> {
     let submission =
         submission(options, call_id).map_err(|error| submit::not_checked(format_args!("{error:#}")))?;
     let origin = submission.origin.clone();
@@ -56,7 +57,7 @@ fn approval<'a>(options: &'a Options, call_id: &str) -> Result<(Origin, &'a [OsS
         }
     };
     match submit::submit(submission, options.caller.deadline(), on_waiting) {
-        Outcome::Allow { edited: None, .. } => Ok((origin, &options.command)),
+        Outcome::Allow { edited: None, .. } => Ok(origin),
         Outcome::Allow { .. } => Err(submit::not_checked("What was allowed is an edited command")),
         Outcome::Refuse { reason, .. } => Err(reason),
     }

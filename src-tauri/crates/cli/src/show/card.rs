@@ -4,7 +4,7 @@ use std::io;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use sayso_effects::Call;
+use sayso_effects::{Call, Preview, Section};
 use sayso_gate::api::{Card, Status, Summary, Time, Undo};
 use sayso_policy::{Kind, Mark};
 
@@ -23,6 +23,8 @@ pub fn in_full(card: &Card) -> io::Result<()> {
     say!("{}\n", line(sentence.unwrap_or(&wording.sentence)))?;
     match &card.call {
         Some(Call::Shell { .. }) if !card.command.is_empty() => say!("{}", stressed_block(&card.command))?,
+        Some(Call::Write { .. } | Call::Edit { .. }) if card.preview.as_ref().is_some_and(has_whole_diff) => {
+        }
         Some(call) => say!("{}", block(&details(call)))?,
         None => {}
     }
@@ -103,6 +105,11 @@ fn undo(undo: &Undo) -> Option<String> {
         Undo::Done => Some("It was undone.".into()),
         Undo::Impossible { why } => Some(styled(CAUTION, format!("Cannot be undone. {}", line(why)))),
     }
+}
+
+fn has_whole_diff(preview: &Preview) -> bool {
+    let is_diff = |section: &Section| matches!(section, Section::Diff { hunks, .. } if !hunks.is_empty());
+    !preview.partial && preview.sections.iter().any(is_diff)
 }
 
 /// The call itself, which a preview may only sum up.

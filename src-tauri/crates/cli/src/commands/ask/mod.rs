@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use self::request::Request;
 use crate::submit::{self, Caller, REFUSED};
-use crate::{hook, show};
+use crate::{input, show};
 
 #[derive(Args)]
 #[command(after_help = r#"Standard input is one action, or a list of them:
@@ -37,8 +37,7 @@ pub fn main(Options { caller, ended }: Options) -> Result<ExitCode> {
     }
     let deadline = caller.deadline();
     let mut input = Vec::new();
-    let decision = match hook::read_input(&mut input, deadline).and_then(|()| request::read(&input, &caller))
-    {
+    let decision = match input::read(&mut input, deadline).and_then(|()| request::read(&input, &caller)) {
         Ok(Request::One(action)) => decide(*action, deadline, || {}),
         Ok(Request::Batch(actions)) => {
             let decisions = decide_all(actions, deadline);

@@ -1,7 +1,5 @@
 //! `sayso hook AGENT`: hears one event from an agent, and answers in the form that the agent obeys.
 
-mod input;
-
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
@@ -11,8 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail};
 use sayso_agents::{AGENTS, Agent, Heard, Reply};
 
-pub use self::input::read as read_input;
-use crate::{arguments, submit};
+use crate::{arguments, input, submit};
 
 /// Every agent takes this status, with a reason on standard error, as a refusal.
 const BLOCKING_FAILURE: u8 = 2;
