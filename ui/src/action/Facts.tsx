@@ -1,17 +1,8 @@
-import {
-  CircleHelp,
-  Clock,
-  CornerDownRight,
-  Flag,
-  Folder,
-  Quote,
-  Undo2,
-  type LucideIcon,
-} from "lucide-react";
+import { CircleHelp, CornerDownRight, Flag, Folder, Quote, Undo2, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Card } from "../generated/Card";
 import type { Undo } from "../generated/Undo";
-import { moment, shortMoment } from "../text/format";
+import { due, moment } from "../text/format";
 import { Path } from "../text/Path";
 import { Text } from "../text/Text";
 import { describeEnding } from "./ending";
@@ -80,12 +71,8 @@ export function Facts({ card }: { card: Card }) {
       <Fact icon={Folder}>
         <Text>{card.by_person ? "You started this" : `${card.bot} proposed this`}</Text> in{" "}
         <Path>{card.folder}</Path>
+        {card.status === "pending" && card.expires_at !== null && ` · Expires ${due(card.expires_at)}`}
       </Fact>
-      {card.status === "pending" && card.expires_at !== null && (
-        <Fact icon={Clock}>
-          With no answer by {shortMoment(card.expires_at)}, it expires and nothing runs.
-        </Fact>
-      )}
     </ul>
   );
 }

@@ -19,7 +19,7 @@ export function Confirm({ question, detail, verb, onConfirm, children }: Props) 
       <Dialog.Portal>
         {/* Radix's own overlay adds a style element, which the content security policy refuses. */}
         <div className="scrim" />
-        <Dialog.Content className="dialog">
+        <Dialog.Content className="dialog" aria-modal>
           <Dialog.Title>{question}</Dialog.Title>
           <Dialog.Description>
             <Text>{detail}</Text>

@@ -19,7 +19,14 @@ export function Menu({ trigger, side, children, ...openable }: Props) {
     <Dropdown.Root modal={false} {...openable}>
       <Dropdown.Trigger asChild>{trigger}</Dropdown.Trigger>
       <Dropdown.Portal container={document.querySelector("main")}>
-        <Dropdown.Content className="menu" side={side} align="end" sideOffset={6} collisionPadding={10} loop>
+        <Dropdown.Content
+          className="menu"
+          side={side}
+          align={side === "top" ? "center" : "end"}
+          sideOffset={6}
+          collisionPadding={10}
+          loop
+        >
           {children}
         </Dropdown.Content>
       </Dropdown.Portal>

@@ -22,7 +22,7 @@ export function PrivatePaths({ paths, home }: { paths: string[]; home?: string }
       <div className="row">
         <TextForm
           label="A private file or folder"
-          placeholder="~/Documents/taxes"
+          placeholder="For example, ~/Documents/taxes"
           verb="Add path"
           onSave={(path) => save([...paths, path.trim()])}
         />

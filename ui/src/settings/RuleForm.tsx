@@ -34,7 +34,7 @@ export function RuleForm({ scope }: { scope: Scope }) {
       <Choice label="Applies to" value={type} options={TARGETS} onChange={setType} />
       <TextForm
         label={TARGETS[type].label}
-        placeholder={TARGETS[type].example}
+        placeholder={`For example, ${TARGETS[type].example}`}
         verb="Add rule"
         onSave={add}
       />

@@ -10,6 +10,7 @@ const sameDay = (a: number, b: number) => new Date(a).toDateString() === new Dat
 
 export const clock = (at: number) => CLOCK.format(at);
 export const moment = (at: number) => MOMENT.format(at);
+export const due = (at: number) => (sameDay(at, Date.now()) ? `at ${clock(at)}` : `on ${moment(at)}`);
 export const shortMoment = (at: number) => (sameDay(at, Date.now()) ? clock(at) : DATE.format(at));
 
 export function day(at: number, now = Date.now()) {
