@@ -43,15 +43,21 @@ pub fn deeds(program: &str) -> Vec<Deed> {
             (Mark('>'), [next, ..]) if printing == Some(0) && *next != Mark('>') => {
                 deeds.extend(output(operand(after, &variables)));
             }
-            (Mark('<'), _) if std::mem::take(&mut getting) => deeds.push(Deed::Read(operand(after, &variables))),
+            (Mark('<'), _) if std::mem::take(&mut getting) => {
+                deeds.push(Deed::Read(operand(after, &variables)))
+            }
             (Comparison | Mark('>'), _) => getting = false,
             (Name("ENVIRON"), [Mark('['), Text(name), ..]) if !super::names_secret(name) => {}
-            (Name("ENVIRON"), _) => deeds.push(Deed::Secret { what: "shows the environment's variables".into() }),
+            (Name("ENVIRON"), _) => {
+                deeds.push(Deed::Secret { what: "shows the environment's variables".into() })
+            }
             (Name("ARGV"), [Mark('['), _, Mark(']'), Mark('='), rest @ ..]) => {
                 deeds.push(Deed::Read(operand(rest, &variables)));
             }
             (Name(name), [Mark('='), rest @ ..]) => _ = variables.insert(name, operand(rest, &variables)),
-            (Mark('@'), [Name(_), ..]) => deeds.push(Deed::Execute { what: "loads or calls other awk code".into() }),
+            (Mark('@'), [Name(_), ..]) => {
+                deeds.push(Deed::Execute { what: "loads or calls other awk code".into() })
+            }
             _ => {}
         }
     }
@@ -78,9 +84,14 @@ fn operand(tokens: &[Token<'_>], variables: &HashMap<&str, Word>) -> Word {
             Mark('(') => depth += 1,
             Mark(')') if depth > 0 => depth -= 1,
             Mark('$' | '&') | Name("sprintf") => {}
-            Text(text) if is_format => return Word::unknown(text.replace("%s", "${value}").replace("\\\"", "\"")),
+            Text(text) if is_format => {
+                return Word::unknown(text.replace("%s", "${value}").replace("\\\"", "\""));
+            }
             Text(text) => word.text.push_str(&text.replace("\\\"", "\"")),
-            Name(name) if let Some(value) = variables.get(name).filter(|value| (1..1024).contains(&value.text.len())) => {
+            Name(name)
+                if let Some(value) =
+                    variables.get(name).filter(|value| (1..1024).contains(&value.text.len())) =>
+            {
                 word.text.push_str(&value.text);
                 word.unknown |= value.unknown;
             }
@@ -116,7 +127,9 @@ fn tokens(program: &str) -> Option<Vec<Token<'_>>> {
         }
         let divides = match tokens[..] {
             [.., Name("print" | "printf" | "return" | "case" | "else")] => false,
-            [.., Name(_) | Text(_) | Mark(')' | ']')] | [.., Mark('+'), Mark('+')] | [.., Mark('-'), Mark('-')] => true,
+            [.., Name(_) | Text(_) | Mark(')' | ']')]
+            | [.., Mark('+'), Mark('+')]
+            | [.., Mark('-'), Mark('-')] => true,
             _ => false,
         };
         match text.next() {

@@ -12,6 +12,8 @@ mod tests;
 use std::collections::HashSet;
 use std::path::Path;
 
+pub use scanner::Scanner;
+
 use crate::deed::{Deed, Language, Place, Source};
 use crate::word::Word;
 
@@ -56,9 +58,7 @@ pub fn clean(text: &str) -> String {
 
 /// `show dbs` and `use app` aren't JavaScript, and change nothing.
 fn without_mongo_helpers(source: &str) -> String {
-    let is_helper = |part: &str| {
-        matches!(part.trim_end_matches(';').split_whitespace().collect::<Vec<_>>()[..], ["show" | "use", name] if !name.contains('('))
-    };
+    let is_helper = |part: &str| matches!(part.trim_end_matches(';').split_whitespace().collect::<Vec<_>>()[..], ["show" | "use", name] if !name.contains('('));
     source.split_inclusive(['\n', ';']).filter(|part| !is_helper(part)).collect()
 }
 
@@ -96,5 +96,7 @@ fn is_among(word: &str, list: &str) -> bool {
 /// Whether an environment variable of this name is likely to hold a secret.
 fn names_secret(variable: &str) -> bool {
     let upper = variable.to_uppercase();
-    ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "APIKEY", "_KEY"].iter().any(|mark| upper.contains(mark))
+    ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "APIKEY", "_KEY"]
+        .iter()
+        .any(|mark| upper.contains(mark))
 }

@@ -28,11 +28,20 @@ fn command(line: &str) -> Vec<Deed> {
     if is(READS) {
         Vec::new()
     } else if is(DELETES) || script_deletes {
-        let what = if is("flushall flushdb") { "deletes every key in Redis" } else { "deletes data from Redis" };
-        vec![Deed::Destroy { what: what.into() }, Deed::Irreversible { why: "Deleted keys are gone for good.".into() }]
+        let what =
+            if is("flushall flushdb") { "deletes every key in Redis" } else { "deletes data from Redis" };
+        vec![
+            Deed::Destroy { what: what.into() },
+            Deed::Irreversible { why: "Deleted keys are gone for good.".into() },
+        ]
     } else if is("migrate") {
         let to = words.get(1).map(|host| Word::literal(*host));
-        vec![Deed::Send { what: "moves keys to another server".into(), to, data: Vec::new(), files: Vec::new() }]
+        vec![Deed::Send {
+            what: "moves keys to another server".into(),
+            to,
+            data: Vec::new(),
+            files: Vec::new(),
+        }]
     } else {
         vec![Deed::Execute { what: format!("runs {} in Redis", name.to_uppercase()) }]
     }

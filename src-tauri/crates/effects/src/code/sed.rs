@@ -26,7 +26,9 @@ fn command(text: &mut Scanner<'_>, deeds: &mut Vec<Deed>) -> Option<()> {
         ':' | 'b' | 't' | 'T' | 'v' => _ = text.take_while(|c| !matches!(c, ';' | '\n')),
         'r' | 'R' => deeds.push(Deed::Read(Word::literal(text.line().trim_start()))),
         'w' | 'W' => deeds.extend(write(text)),
-        'e' => deeds.push(Some(text.line().trim()).filter(|line| !line.is_empty()).map_or_else(runs_input, run_shell)),
+        'e' => deeds.push(
+            Some(text.line().trim()).filter(|line| !line.is_empty()).map_or_else(runs_input, run_shell),
+        ),
         'y' => {
             let separator = text.next()?;
             text.quoted(separator, separator)?;

@@ -45,7 +45,8 @@ impl Call {
         }
         if let Some(start) = place.strip_suffix("..") {
             let rest = self.positional.iter().skip(start.parse().ok()?);
-            let rest: Vec<_> = rest.filter(|value| !matches!(value, Value::Map(_) | Value::Function(..))).collect();
+            let rest: Vec<_> =
+                rest.filter(|value| !matches!(value, Value::Map(_) | Value::Function(..))).collect();
             return (!rest.is_empty()).then(|| Value::list(rest.into_iter().cloned()));
         }
         match (place, place.parse::<usize>()) {
@@ -53,10 +54,13 @@ impl Call {
                 Value::Object(_, subject) => subject.clone().map(Value::Text),
                 receiver => Some(receiver.clone()),
             },
-            (_, Ok(position)) => self.positional.get(position).filter(|v| !matches!(v, Value::Function(..))).cloned(),
+            (_, Ok(position)) => {
+                self.positional.get(position).filter(|v| !matches!(v, Value::Function(..))).cloned()
+            }
             _ => {
                 let is_meant = |name: &str| name == place || (self.abbreviated && place.starts_with(name));
-                let named = self.named.iter().find(|(name, _)| is_meant(name)).map(|(_, value)| value.clone());
+                let named =
+                    self.named.iter().find(|(name, _)| is_meant(name)).map(|(_, value)| value.clone());
                 named.or_else(|| self.positional.iter().rev().find_map(|options| options.get(place)))
             }
         }
@@ -92,7 +96,9 @@ impl Walker<'_> {
                     let scope = if self.language == Language::Ruby { self.scopes.current } else { outer };
                     self.add_member(name, Value::Function(function.clone(), scope));
                 }
-                (Expr::Assign { target, .. }, _) if let Expr::Name(name) = &**target => self.add_member(name, value),
+                (Expr::Assign { target, .. }, _) if let Expr::Name(name) = &**target => {
+                    self.add_member(name, value)
+                }
                 _ => {}
             }
         }
@@ -106,19 +112,25 @@ impl Walker<'_> {
             callee => (callee, None),
         };
         let target = match owner {
-            Expr::Name(name) if method.is_none() => self.scopes.get(name).unwrap_or_else(|| self.global(name)),
+            Expr::Name(name) if method.is_none() => {
+                self.scopes.get(name).unwrap_or_else(|| self.global(name))
+            }
             owner => self.eval(owner),
         };
         let (positional, mut named) = self.operands(arguments);
-        let piped = named.iter().position(|(name, _)| &**name == "|").map(|position| named.remove(position).1);
+        let piped =
+            named.iter().position(|(name, _)| &**name == "|").map(|position| named.remove(position).1);
         let abbreviated = self.language == Language::PowerShell;
-        let call = Call { name: method.unwrap_or_default().into(), receiver: piped, positional, named, abbreviated };
+        let call =
+            Call { name: method.unwrap_or_default().into(), receiver: piped, positional, named, abbreviated };
         let Some(method) = method else { return self.invoke(&target, &call) };
         if let (Expr::Name(name), Some(grown)) = (owner, grown(&target, &call)) {
             self.scopes.grow(name, grown);
             return Value::Unknown;
         }
-        Value::either(target.alternatives().iter().map(|owner| self.method(owner, method, &call)).collect::<Vec<_>>())
+        Value::either(
+            target.alternatives().iter().map(|owner| self.method(owner, method, &call)).collect::<Vec<_>>(),
+        )
     }
 
     fn method(&mut self, owner: &Value, method: &str, call: &Call) -> Value {
@@ -127,14 +139,22 @@ impl Walker<'_> {
             Value::Object(name, _) if &**name == ENVIRONMENT => {
                 self.library(Call { name: format!("{name}.{method}").into(), ..call })
             }
-            Value::Function(..) | Value::Object(_, None) if matches!(method, "call" | "apply" | "bind") && self.is_callable(owner) => {
+            Value::Function(..) | Value::Object(_, None)
+                if matches!(method, "call" | "apply" | "bind") && self.is_callable(owner) =>
+            {
                 let skipped = usize::from(self.language != Language::Ruby);
                 let mut positional: Vec<_> = call.positional.iter().skip(skipped).cloned().collect();
                 if method == "apply" {
                     positional = positional.iter().flat_map(Value::parts).cloned().collect();
                 }
-                if method == "bind" { owner.clone() } else { self.invoke(owner, &Call { positional, ..call }) }
+                if method == "bind" {
+                    owner.clone()
+                } else {
+                    self.invoke(owner, &Call { positional, ..call })
+                }
             }
+            // A promise stands for what it gives.
+            Value::Object(..) if method == "then" => self.apply_or_execute(Some("pure"), &call),
             Value::Object(_, subject) => {
                 if let Some(subject) = subject.as_ref().filter(|_| method != "close") {
                     self.emptied.remove(&subject.text);
@@ -143,8 +163,12 @@ impl Walker<'_> {
                 self.invoke(&function, &call)
             }
             Value::Instance if method == "new" => self.invoke(owner, &call),
-            Value::Instance if let Some(function) = self.members.get(method).cloned() => self.invoke(&function, &call),
-            Value::Map(_) if let Some(function @ (Value::Function(..) | Value::Object(..))) = owner.get(method) => {
+            Value::Instance if let Some(function) = self.members.get(method).cloned() => {
+                self.invoke(&function, &call)
+            }
+            Value::Map(_)
+                if let Some(function @ (Value::Function(..) | Value::Object(..))) = owner.get(method) =>
+            {
                 self.invoke(&function, &call)
             }
             _ => {
@@ -167,9 +191,9 @@ impl Walker<'_> {
 
     pub fn invoke(&mut self, function: &Value, call: &Call) -> Value {
         match function {
-            Value::Either(functions) => {
-                Value::either(functions.iter().map(|function| self.invoke(function, call)).collect::<Vec<_>>())
-            }
+            Value::Either(functions) => Value::either(
+                functions.iter().map(|function| self.invoke(function, call)).collect::<Vec<_>>(),
+            ),
             Value::Function(function, scope) => self.follow(function, *scope, &call.positional, &call.named),
             Value::Object(name, subject) => {
                 let receiver = subject.as_ref().map(|_| function.clone()).or_else(|| call.receiver.clone());
@@ -223,7 +247,9 @@ impl Walker<'_> {
     /// A function that is handed to a library is taken to run.
     fn call_back(&mut self, value: &Value, item: &Value) {
         match value {
-            Value::Function(function, scope) => _ = self.follow(function, *scope, std::slice::from_ref(item), &[]),
+            Value::Function(function, scope) => {
+                _ = self.follow(function, *scope, std::slice::from_ref(item), &[])
+            }
             Value::Object(name, _) if self.is_callable(value) && self.table.exact(name) != Some("runs") => {
                 let item = if matches!(item, Value::Object(_, None)) { Value::Unknown } else { item.clone() };
                 self.invoke(value, &Call { positional: vec![item], ..Call::default() });
@@ -253,11 +279,13 @@ impl Walker<'_> {
                 Expr::Assign { target, value, .. } => (&**target, Some(value)),
                 target => (target, None),
             };
-            let by_name = named.iter().find(|(given, _)| {
-                matches!(target, Expr::Name(name) if name.trim_start_matches('$') == &**given)
-            });
+            let by_name = named.iter().find(
+                |(given, _)| matches!(target, Expr::Name(name) if name.trim_start_matches('$') == &**given),
+            );
             match (target, by_name.map(|(_, value)| value).or(positional.get(position))) {
-                (Expr::Spread(rest), _) => self.bind(rest, &Value::list(positional.iter().skip(position).cloned()), true),
+                (Expr::Spread(rest), _) => {
+                    self.bind(rest, &Value::list(positional.iter().skip(position).cloned()), true)
+                }
                 (Expr::Named(_, rest), _) => self.bind(rest, &Value::map(named.to_vec()), true),
                 (_, Some(value)) => self.bind(target, value, true),
                 (_, None) => {

@@ -24,7 +24,8 @@ const SPARE_STEPS: usize = 50_000;
 
 pub fn deeds(language: Language, source: &str, arguments: &[Word], file: Option<&Path>) -> Vec<Deed> {
     let tree = syntax::parse(language, source);
-    let mut walker = walk::Walker::new(language, arguments, file, SPARE_STEPS + source.len() * STEPS_PER_BYTE);
+    let mut walker =
+        walk::Walker::new(language, arguments, file, SPARE_STEPS + source.len() * STEPS_PER_BYTE);
     walker.eval(&tree);
     walker.finish()
 }

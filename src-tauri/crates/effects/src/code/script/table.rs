@@ -112,6 +112,9 @@ impl Effect {
 
     /// Empty when there is none.
     pub fn option(&self, name: &str) -> &'static str {
-        self.operands.iter().find_map(|operand| operand.strip_prefix(name)?.strip_prefix('=')).unwrap_or_default()
+        self.operands
+            .iter()
+            .find_map(|operand| operand.strip_prefix(name)?.strip_prefix('='))
+            .unwrap_or_default()
     }
 }

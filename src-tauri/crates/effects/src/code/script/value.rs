@@ -199,8 +199,10 @@ impl Value {
     /// A map's entry.
     pub fn get(&self, key: &str) -> Option<Self> {
         let Self::Map(entries) = self else { return None };
-        let mut found =
-            entries.iter().filter(|(name, _)| &**name == key || &**name == ANY_KEY || key == ANY_KEY).peekable();
+        let mut found = entries
+            .iter()
+            .filter(|(name, _)| &**name == key || &**name == ANY_KEY || key == ANY_KEY)
+            .peekable();
         found.peek()?;
         Some(Self::either(found.map(|(_, value)| value.clone())))
     }

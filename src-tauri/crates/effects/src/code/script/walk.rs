@@ -195,7 +195,10 @@ impl<'a> Walker<'a> {
 
     fn block(&mut self, parts: &[Expr]) -> Value {
         if !matches!(self.language, Language::Python | Language::Ruby | Language::PowerShell) {
-            parts.iter().filter(|part| matches!(part, Expr::Function(_))).for_each(|part| _ = self.eval(part));
+            parts
+                .iter()
+                .filter(|part| matches!(part, Expr::Function(_)))
+                .for_each(|part| _ = self.eval(part));
         }
         parts.iter().fold(Value::Unknown, |_, part| self.eval(part))
     }
@@ -213,7 +216,9 @@ impl<'a> Walker<'a> {
     fn name(&mut self, name: &str) -> Value {
         match self.scopes.get(name) {
             // Ruby calls a method by naming it.
-            Some(Value::Function(function, scope)) if self.language == Language::Ruby && function.name.is_some() => {
+            Some(Value::Function(function, scope))
+                if self.language == Language::Ruby && function.name.is_some() =>
+            {
                 self.follow(&function, scope, &[], &[])
             }
             Some(value) => value,
@@ -228,7 +233,9 @@ impl<'a> Walker<'a> {
     pub fn global(&mut self, name: &str) -> Value {
         let imported = self.scopes.get("*").unwrap_or_default();
         let qualified = imported.alternatives().iter().find_map(|module| match module {
-            Value::Object(module, _) => Some(format!("{module}.{name}")).filter(|name| self.table.exact(name).is_some()),
+            Value::Object(module, _) => {
+                Some(format!("{module}.{name}")).filter(|name| self.table.exact(name).is_some())
+            }
             _ => None,
         });
         self.object(qualified.as_deref().unwrap_or(name), None)
@@ -316,7 +323,9 @@ impl<'a> Walker<'a> {
                 self.scopes.grow(name, Value::map([&entries[..], &[(key.into(), value.clone())]].concat()));
             }
             (Expr::Name(name), Value::List(_)) => self.scopes.grow(name, Value::Unknown),
-            (_, Value::Object(name, _)) if &*name != "process" => self.execute(&format!("sets {key} of {name}")),
+            (_, Value::Object(name, _)) if &*name != "process" => {
+                self.execute(&format!("sets {key} of {name}"))
+            }
             _ => {}
         }
     }

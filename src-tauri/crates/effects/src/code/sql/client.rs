@@ -22,7 +22,8 @@ pub fn take_commands(source: &str, deeds: &mut Vec<Deed>) -> String {
         let is_command = trimmed.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic))
             || trimmed.split_once(' ').is_some_and(|(name, _)| is_among(name, "system source tee"))
                 && sql.trim_end().chars().next_back().is_none_or(|last| last == ';');
-        let (before, command) = line.split_at(if is_command { 0 } else { backslash(line).unwrap_or(line.len()) });
+        let (before, command) =
+            line.split_at(if is_command { 0 } else { backslash(line).unwrap_or(line.len()) });
         sql.extend([before, "\n"]);
         if !command.is_empty() {
             sql.push(';');
@@ -55,18 +56,23 @@ fn read(command: &str, sql: &mut String, deeds: &mut Vec<Deed>) {
     match name {
         ".shell" | ".system" | "system" => return deeds.push(run_shell(rest)),
         "\\copy" => return sql.extend(["copy ", rest, ";"]),
-        ".read" | "source" | "\\." | "\\i" | "\\ir" | "\\include" | ".output" | ".once" | "\\o" | "\\g" | "\\w"
+        ".read" | "source" | "\\." | "\\i" | "\\ir" | "\\include" | ".output" | ".once" | "\\o" | "\\g"
+        | "\\w"
             if let Some(line) = operand.strip_prefix('|') =>
         {
             deeds.push(run_shell(line.trim()));
         }
-        ".read" | "source" | "\\." | "\\i" | "\\ir" | "\\include" => deeds.push(run_code(Language::Sql, Source::File(file()))),
+        ".read" | "source" | "\\." | "\\i" | "\\ir" | "\\include" => {
+            deeds.push(run_code(Language::Sql, Source::File(file())))
+        }
         ".output" | ".once" | ".backup" | ".save" | "tee" | "\\o" | "\\g" | "\\w" if !operand.is_empty() => {
             deeds.push(Deed::Write(file()));
         }
         ".restore" => deeds.push(Deed::Destroy { what: format!("replaces the database with {operand}") }),
         "\\gexec" => deeds.push(Deed::Opaque { what: "runs SQL that a query puts together".into() }),
-        _ if name.starts_with("\\d") || is_among(name, HARMLESS) || is_among(name, ".output \\o \\g \\gx") => {}
+        _ if name.starts_with("\\d")
+            || is_among(name, HARMLESS)
+            || is_among(name, ".output \\o \\g \\gx") => {}
         _ => deeds.push(Deed::Execute { what: format!("runs {name} in the database's client") }),
     }
     // psql runs what is in backquotes, and more commands or SQL may follow on the line.

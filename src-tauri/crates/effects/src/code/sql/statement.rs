@@ -28,41 +28,63 @@ pub fn read(tokens: &[Token], depth: usize, deeds: &mut Vec<Deed>) {
     let Some(first) = words.iter().find(|word| *word != "(") else { return };
     let has = |wanted: &str| words.iter().any(|word| word == wanted);
     // These only define code or a plan; nothing in them runs now.
-    let defines = first == "create" && words.iter().take(5).any(|word| is_among(word, "trigger function procedure rule policy"));
+    let defines = first == "create"
+        && words.iter().take(5).any(|word| is_among(word, "trigger function procedure rule policy"));
     if first == "explain" && !has("analyze") && !has("analyse") {
         return;
     }
-    let mut changes = !is_among(first, READS) || (first == "pragma" && has("=")) || (first == "set" && has("global"));
+    let mut changes =
+        !is_among(first, READS) || (first == "pragma" && has("=")) || (first == "set" && has("global"));
     let known = deeds.len();
-    for (position, word) in words.iter().enumerate().filter(|_| !defines && !is_among(first, "grant revoke show")) {
+    for (position, word) in
+        words.iter().enumerate().filter(|_| !defines && !is_among(first, "grant revoke show"))
+    {
         let previous = position.checked_sub(1).map_or("", |previous| &words[previous]);
         let next = words.get(position + 1).map_or("", String::as_str);
         let after = &tokens[position + 1..];
-        let starts = position == 0 || is_among(previous, "( ) analyze analyse verbose begin then else loop go");
+        let starts =
+            position == 0 || is_among(previous, "( ) analyze analyse verbose begin then else loop go");
         match word.as_str() {
-            "drop" if starts => destroy(format!("drops the {next} {}", name(after.get(1..).unwrap_or_default())), deeds),
-            "drop" if first == "alter" && !is_among(next, RULES) => destroy(format!("drops {} from a table", name(after)), deeds),
-            "truncate" if next != "(" && (starts || first == "alter") => destroy(format!("empties the table {}", name(after)), deeds),
+            "drop" if starts => {
+                destroy(format!("drops the {next} {}", name(after.get(1..).unwrap_or_default())), deeds)
+            }
+            "drop" if first == "alter" && !is_among(next, RULES) => {
+                destroy(format!("drops {} from a table", name(after)), deeds)
+            }
+            "truncate" if next != "(" && (starts || first == "alter") => {
+                destroy(format!("empties the table {}", name(after)), deeds)
+            }
             "delete" if (starts && next != "(") || next == "from" || first == "alter" && previous != "on" => {
                 let rows = if has("where") || first == "merge" { "rows" } else { "every row" };
                 destroy(format!("deletes {rows} from {}", name(after)), deeds);
             }
-            "replace" if first == "create" && next == "table" => destroy(format!("replaces the table {}", name(after)), deeds),
-            "purge" | "reset" if position == 0 && is_among(next, "binary master") => destroy("deletes the binary logs".into(), deeds),
+            "replace" if first == "create" && next == "table" => {
+                destroy(format!("replaces the table {}", name(after)), deeds)
+            }
+            "purge" | "reset" if position == 0 && is_among(next, "binary master") => {
+                destroy("deletes the binary logs".into(), deeds)
+            }
             "insert" | "update" | "merge" | "into" | "create" => changes |= next != "(",
             "program" if first == "copy" => deeds.extend(string(after).map(run_shell)),
             "to" | "outfile" | "dumpfile" if word != "to" || first == "copy" => {
                 deeds.extend(string(after).map(|file| Deed::Write(Word::literal(file))));
             }
             "from" | "infile" => deeds.extend(string(after).map(|file| Deed::Read(Word::literal(file)))),
-            "readfile" | "load_file" | "pg_read_file" | "read_csv" | "read_csv_auto" | "read_json" | "read_parquet" | "read_text" => {
+            "readfile" | "load_file" | "pg_read_file" | "read_csv" | "read_csv_auto" | "read_json"
+            | "read_parquet" | "read_text" => {
                 deeds.extend(string(after).map(|file| Deed::Read(Word::literal(file))));
             }
-            "writefile" => deeds.push(Deed::Write(string(after).map_or_else(|| Word::unknown("${file}"), Word::literal))),
+            "writefile" => {
+                deeds.push(Deed::Write(string(after).map_or_else(|| Word::unknown("${file}"), Word::literal)))
+            }
             "xp_cmdshell" => deeds.extend(string(after).map(run_shell)),
-            "do" | "execute" | "exec" | "immediate" if let Some(code) = string(after) => deeds.extend(super::read(code, depth + 1)),
+            "do" | "execute" | "exec" | "immediate" if let Some(code) = string(after) => {
+                deeds.extend(super::read(code, depth + 1))
+            }
             function if next == "(" && function.starts_with(char::is_alphabetic) && previous != "with" => {
-                changes |= !is_among(function, HARMLESS_CALLS) && !function.starts_with("json") && !function.starts_with("regexp_");
+                changes |= !is_among(function, HARMLESS_CALLS)
+                    && !function.starts_with("json")
+                    && !function.starts_with("regexp_");
             }
             _ => {}
         }
@@ -89,7 +111,10 @@ fn keyword(token: &Token) -> String {
 
 /// The dotted name that comes next.
 fn name(tokens: &[Token]) -> String {
-    let tokens = tokens.iter().take(16).skip_while(|token| is_among(&keyword(token), "from table if exists only column"));
+    let tokens = tokens
+        .iter()
+        .take(16)
+        .skip_while(|token| is_among(&keyword(token), "from table if exists only column"));
     let mut wants_word = false;
     let parts = tokens.map_while(|token| {
         wants_word = !wants_word;
@@ -106,7 +131,9 @@ fn name(tokens: &[Token]) -> String {
 /// The string that comes next, perhaps as a function's first argument.
 fn string(tokens: &[Token]) -> Option<&str> {
     match tokens.iter().take(3).find(|token| !is_among(&keyword(token), "( format"))? {
-        Token::SingleQuotedString(text) | Token::DoubleQuotedString(text) | Token::NationalStringLiteral(text) => Some(text),
+        Token::SingleQuotedString(text)
+        | Token::DoubleQuotedString(text)
+        | Token::NationalStringLiteral(text) => Some(text),
         Token::DollarQuotedString(text) => Some(&text.value),
         _ => None,
     }

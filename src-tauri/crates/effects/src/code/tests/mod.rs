@@ -15,7 +15,8 @@ fn examples() -> Vec<(Language, String, &'static str)> {
         (Language::Redis, include_str!("redis.txt")),
         (Language::Mongo, include_str!("../script/calls/mongo.txt")),
     ];
-    let tables = script::SOURCES.into_iter().filter(|(language, _)| *language != Language::Mongo).chain(others);
+    let tables =
+        script::SOURCES.into_iter().filter(|(language, _)| *language != Language::Mongo).chain(others);
     let lines = tables.flat_map(|(language, table)| table.lines().map(move |line| (language, line)));
     lines
         .filter_map(|(language, line)| {
@@ -39,7 +40,9 @@ fn summary(deeds: &[Deed]) -> String {
         Deed::Fetch(url) => format!("fetch {}", url.text),
         Deed::Send { to: Some(to), .. } => format!("send {}", to.text),
         Deed::Run { words, .. } => format!("run {}", line(words)),
-        Deed::RunCode { language: Language::Bash, source: Source::Text(code), .. } => format!("bash {}", code.text),
+        Deed::RunCode { language: Language::Bash, source: Source::Text(code), .. } => {
+            format!("bash {}", code.text)
+        }
         Deed::RunCode { source: Source::Text(code), .. } => format!("code {}", code.text),
         Deed::RunCode { source: Source::File(file), .. } => format!("file {}", file.text),
         other => format!("{other:?}").split([' ', '(']).next().unwrap().to_lowercase(),
@@ -66,7 +69,8 @@ fn every_example_does_what_it_says_however_it_was_saved() {
 
 #[test]
 fn a_script_finds_paths_from_its_own_place() {
-    let code = "import shutil, pathlib\nshutil.rmtree(pathlib.Path(__file__).resolve().parent.parent / 'dist')";
+    let code =
+        "import shutil, pathlib\nshutil.rmtree(pathlib.Path(__file__).resolve().parent.parent / 'dist')";
     let found = file_deeds(Language::Python, code, &[], "/app/scripts/build.py".as_ref());
     assert_eq!(summary(&found), "remove-tree /app/dist");
 }
@@ -83,7 +87,8 @@ fn deep_nesting_is_opaque() {
 
 #[test]
 fn values_and_calls_that_multiply_are_cut_short() {
-    let doubling = format!("a = 'xx'; b = [1]\n{}import os; os.remove(a)", "a = a + a; b = [b, b]\n".repeat(200));
+    let doubling =
+        format!("a = 'xx'; b = [1]\n{}import os; os.remove(a)", "a = a + a; b = [b, b]\n".repeat(200));
     assert!(read(Language::Python, &doubling).starts_with("remove"));
     let calls: String = (0..40).map(|n| format!("def f{n}(): f{0}(); f{0}()\n", n + 1)).collect();
     assert!(read(Language::Python, &(calls + "f0()")).contains("opaque"));

@@ -13,11 +13,16 @@ impl Walker<'_> {
         match effect.verb {
             "read" => {
                 let paths = self.paths(call, place);
-                self.deeds.extend(paths.iter().filter(|path| !path.scratch).map(|path| Deed::Read(path.word())));
+                self.deeds
+                    .extend(paths.iter().filter(|path| !path.scratch).map(|path| Deed::Read(path.word())));
                 return Some(Value::either(paths.into_iter().map(Value::Content)));
             }
-            "list" => self.paths(call, place).iter().for_each(|path| self.deeds.push(Deed::List(path.word()))),
-            "write" if call.get(effect.option("content")).is_some_and(|content| content.known() == Some("")) => {
+            "list" => {
+                self.paths(call, place).iter().for_each(|path| self.deeds.push(Deed::List(path.word())))
+            }
+            "write"
+                if call.get(effect.option("content")).is_some_and(|content| content.known() == Some("")) =>
+            {
                 self.remove(call, place, &Which::Content);
             }
             "write" => self.paths(call, place).iter().for_each(|path| self.write(path)),
@@ -27,7 +32,9 @@ impl Walker<'_> {
             "remove-tree" => self.remove(call, place, &Which::Tree),
             "remove-folder" => self.remove(call, place, &Which::EmptyFolder),
             "empty" => self.remove(call, place, &Which::Content),
-            "wipe" => self.paths(call, place).iter().for_each(|disk| self.deeds.push(Deed::WipeDisk(disk.word()))),
+            "wipe" => {
+                self.paths(call, place).iter().for_each(|disk| self.deeds.push(Deed::WipeDisk(disk.word())))
+            }
             "copy" | "move" | "link" => self.transfer(effect, call),
             "enter" => self.folder = Some(self.path(&call.get(place).unwrap_or_default().text())),
             _ => return None,
@@ -78,8 +85,12 @@ impl Walker<'_> {
     fn provider_removal(&self, path: &Text) -> Option<Deed> {
         let (drive, _) = path.text.split_once(':').filter(|_| self.language == Language::PowerShell)?;
         match drive.to_lowercase().as_str() {
-            "env" | "variable" | "alias" | "function" => Some(Deed::Execute { what: format!("unsets {}", path.text) }),
-            "hkcu" | "hklm" | "registry" | "cert" => Some(Deed::Destroy { what: format!("deletes {}", path.text) }),
+            "env" | "variable" | "alias" | "function" => {
+                Some(Deed::Execute { what: format!("unsets {}", path.text) })
+            }
+            "hkcu" | "hklm" | "registry" | "cert" => {
+                Some(Deed::Destroy { what: format!("deletes {}", path.text) })
+            }
             _ => None,
         }
     }

@@ -36,9 +36,12 @@ impl Walker<'_> {
                 "plant" => self.deeds.push(Deed::PlantCode { what: phrase() }),
                 "secret" => self.deeds.push(Deed::Secret { what: phrase() }),
                 "as" => {
-                    let subject = if effect.operand(1).is_empty() { Some(result) } else { call.get(effect.operand(1)) };
+                    let subject =
+                        if effect.operand(1).is_empty() { Some(result) } else { call.get(effect.operand(1)) };
+                    let subject = subject.filter(|subject| !matches!(subject, Value::Unknown));
                     let name = effect.operand(0);
-                    result = subject.map_or_else(|| Value::Object(name.into(), None), |subject| subject.typed(name));
+                    result = subject
+                        .map_or_else(|| Value::Object(name.into(), None), |subject| subject.typed(name));
                 }
                 _ => {
                     let value = (self.compute(&effect, call))

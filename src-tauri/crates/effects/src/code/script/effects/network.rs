@@ -22,7 +22,9 @@ impl Walker<'_> {
             "send" => {
                 let what = effect.operand(0).trim_matches('\'').into();
                 let to = call.get(effect.option("to")).map(|to| address(&to));
-                let to = to.or_else(|| self.host.clone().filter(|_| effect.option("to") == "self")).map(|to| to.word());
+                let to = to
+                    .or_else(|| self.host.clone().filter(|_| effect.option("to") == "self"))
+                    .map(|to| to.word());
                 let (data, files) = self.payload(effect, call);
                 self.deeds.push(Deed::Send { what, to, data, files });
             }
@@ -53,13 +55,16 @@ impl Walker<'_> {
                 _ => {}
             }
         }
-        files.extend(call.get(effect.option("file")).iter().flat_map(Value::texts).map(|path| self.path(&path).word()));
+        files.extend(
+            call.get(effect.option("file")).iter().flat_map(Value::texts).map(|path| self.path(&path).word()),
+        );
         (data, files)
     }
 
     fn request(&mut self, effect: &Effect, call: &Call) {
         let has_body = call.is_set(effect.option("body")) || call.is_set(effect.option("file"));
-        let hidden_options = call.get(effect.option("options")).is_some_and(|options| !matches!(options, Value::Map(_)));
+        let hidden_options =
+            call.get(effect.option("options")).is_some_and(|options| !matches!(options, Value::Map(_)));
         let method = match effect.option("method") {
             "name" => Some(Value::literal(call.method())),
             places => call.get(places),
@@ -84,7 +89,12 @@ impl Walker<'_> {
                 self.deeds.push(Deed::Fetch(url.word()));
             } else {
                 let what = format!("sends a {} request", method.as_deref().unwrap_or("web"));
-                self.deeds.push(Deed::Send { what, to: Some(url.word()), data: data.clone(), files: files.clone() });
+                self.deeds.push(Deed::Send {
+                    what,
+                    to: Some(url.word()),
+                    data: data.clone(),
+                    files: files.clone(),
+                });
                 if method.as_deref() == Some("DELETE") {
                     self.deeds.push(Deed::Destroy { what: format!("deletes {}", url.text) });
                 }
@@ -99,8 +109,11 @@ impl Walker<'_> {
         let is_class = method.starts_with(char::is_uppercase) && !method.ends_with("Command");
         let passes_command =
             matches!(call.positional.first(), Some(Value::Object(name, _)) if name.ends_with("Command"));
-        let words = if call.abbreviated { words(method).into_iter().take(1).collect() } else { words(method) };
-        let has = |verbs: &str, words: &[String]| verbs.split(' ').any(|verb| words.iter().any(|word| word == verb));
+        let words =
+            if call.abbreviated { words(method).into_iter().take(1).collect() } else { words(method) };
+        let has = |verbs: &str, words: &[String]| {
+            verbs.split(' ').any(|verb| words.iter().any(|word| word == verb))
+        };
         let acts = !is_class && !passes_command && !has(READING_VERBS, words.get(..1).unwrap_or_default());
         let deletes = acts && has(DELETING_VERBS, &words);
         if deletes || (acts && has(SENDING_VERBS, &words)) {

@@ -18,9 +18,17 @@ impl Walker<'_> {
             "eval" => each.iter().for_each(|code| self.evaluate(code, effect.option("in"))),
             "include" => each.iter().for_each(|path| self.include(&path.text())),
             "sql" => each.iter().for_each(|query| self.query(query)),
-            "stop" => self.deeds.extend(first.unwrap_or_default().texts().iter().map(|name| Deed::Stop(name.word()))),
-            "import" => return Some(Value::either(each.iter().map(|name| self.load(name)).collect::<Vec<_>>())),
-            "member" => return Some(self.index(&first.unwrap_or_default(), &call.get(effect.operand(1)).unwrap_or_default())),
+            "stop" => self
+                .deeds
+                .extend(first.unwrap_or_default().texts().iter().map(|name| Deed::Stop(name.word()))),
+            "import" => {
+                return Some(Value::either(each.iter().map(|name| self.load(name)).collect::<Vec<_>>()));
+            }
+            "member" => {
+                return Some(
+                    self.index(&first.unwrap_or_default(), &call.get(effect.operand(1)).unwrap_or_default()),
+                );
+            }
             "dispatch" => {
                 let method = first.as_ref().and_then(Value::known).unwrap_or(ANY_KEY);
                 let function = match &call.receiver {
@@ -51,16 +59,30 @@ impl Walker<'_> {
         let is_line = words.len() == 1 || call.is_set("shell");
         match words.first() {
             None => {}
-            Some(line) if is_line && line.starts_unknown() && !line.text.contains([' ', '/']) && words.len() == 1 => {
-                self.deeds.push(Deed::Opaque { what: "runs a command that is only known when it runs".into() });
+            Some(line)
+                if is_line
+                    && line.starts_unknown()
+                    && !line.text.contains([' ', '/'])
+                    && words.len() == 1 =>
+            {
+                self.deeds
+                    .push(Deed::Opaque { what: "runs a command that is only known when it runs".into() });
             }
             Some(_) if is_line => {
                 let line = words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" ");
                 let source = Source::Text(Word::literal(line));
-                self.deeds.push(Deed::RunCode { language: Language::Bash, source, arguments: Vec::new(), place });
+                self.deeds.push(Deed::RunCode {
+                    language: Language::Bash,
+                    source,
+                    arguments: Vec::new(),
+                    place,
+                });
             }
             Some(program) if program.unknown && self.file.is_some() => self.execute("runs another program"),
-            Some(program) if &*program.text == "rm" && words.iter().skip(1).all(|w| w.scratch || w.text.starts_with('-')) => {
+            Some(program)
+                if &*program.text == "rm"
+                    && words.iter().skip(1).all(|w| w.scratch || w.text.starts_with('-')) =>
+            {
                 self.execute("clears up its own temporary files");
             }
             Some(_) => self.deeds.push(Deed::Run { words: words.iter().map(Text::word).collect(), place }),
@@ -107,12 +129,14 @@ impl Walker<'_> {
         match name.known() {
             Some(data) if data.ends_with(".json") => self.deeds.push(Deed::Read(self.path(&name).word())),
             Some(url) if url.contains("://") || url.starts_with("data:") => {
- self.deeds.push(Deed::Opaque { what: "runs code from a URL".into() });
-}
+                self.deeds.push(Deed::Opaque { what: "runs code from a URL".into() });
+            }
             Some(name) => return self.import(name),
             // Project scripts load their plugins and settings this way.
             None if self.file.is_some() || !name.starts_unknown() => self.execute("loads a module"),
-            None => self.deeds.push(Deed::Opaque { what: "loads code that is only named when it runs".into() }),
+            None => {
+                self.deeds.push(Deed::Opaque { what: "loads code that is only named when it runs".into() })
+            }
         }
         Value::Unknown
     }
@@ -122,7 +146,9 @@ pub fn flatten(value: &Value, words: &mut Vec<Text>) {
     match value {
         Value::List(items) => items.iter().for_each(|item| flatten(item, words)),
         // Of the lists that it may be, the longest has had the most added to it.
-        Value::Either(all) if let Some(list @ Value::List(_)) = all.iter().max_by_key(|v| v.parts().count()) => {
+        Value::Either(all)
+            if let Some(list @ Value::List(_)) = all.iter().max_by_key(|v| v.parts().count()) =>
+        {
             flatten(list, words);
         }
         Value::Map(_) | Value::Function(..) => {}

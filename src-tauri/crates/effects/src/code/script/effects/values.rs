@@ -8,7 +8,8 @@ use crate::code::script::walk::Walker;
 impl Walker<'_> {
     pub(super) fn compute(&mut self, effect: &Effect, call: &Call) -> Option<Value> {
         let operand = |position| call.get(effect.operand(position)).unwrap_or_default();
-        let each = |change: &dyn Fn(&Text) -> Text| operand(0).combine(&Value::Unknown, |text, _| change(text));
+        let each =
+            |change: &dyn Fn(&Text) -> Text| operand(0).combine(&Value::Unknown, |text, _| change(text));
         Some(match effect.verb {
             "gives" => operand(0),
             "text" => each(&Text::clone),
@@ -33,7 +34,10 @@ impl Walker<'_> {
             "parent" => each(&parent),
             "scratch" => {
                 self.execute("uses a temporary file");
-                Value::Text(Text { scratch: true, ..Text::literal("/tmp/").then(&Text::unknown("temporary")) })
+                Value::Text(Text {
+                    scratch: true,
+                    ..Text::literal("/tmp/").then(&Text::unknown("temporary"))
+                })
             }
             "variable" => self.variable(operand(0).known().unwrap_or("value")),
             "environment" => {
@@ -42,8 +46,11 @@ impl Walker<'_> {
             }
             "format" => fill(&operand(0), operand(1).parts()),
             "split" => match (operand(0), operand(1).known()) {
-                (Value::Text(text), None | Some(" ")) if !text.starts_unknown() && !text.text.contains(['"', '\'']) => {
-                    let word = |word: &str| Text { unknown: text.unknown && word.contains("${"), ..text.with(word) };
+                (Value::Text(text), None | Some(" "))
+                    if !text.starts_unknown() && !text.text.contains(['"', '\'']) =>
+                {
+                    let word =
+                        |word: &str| Text { unknown: text.unknown && word.contains("${"), ..text.with(word) };
                     Value::list(text.text.split_whitespace().map(|part| Value::Text(word(part))))
                 }
                 _ => Value::Unknown,
@@ -65,7 +72,9 @@ impl Walker<'_> {
 
     /// The value that an `is` rule gives `name`.
     pub fn constant(&mut self, rule: &str, name: &str, subject: Option<Text>) -> Value {
-        let script = || self.file.map_or_else(|| Text::unknown("script"), |file| Text::literal(&file.to_string_lossy()));
+        let script = || {
+            self.file.map_or_else(|| Text::unknown("script"), |file| Text::literal(&file.to_string_lossy()))
+        };
         match rule.split_once(' ').unwrap_or((rule, "")) {
             ("arguments", skipped) => {
                 // Node leaves out the script's own name when the code is inline.
@@ -100,9 +109,10 @@ impl Walker<'_> {
 
 fn parent(path: &Text) -> Text {
     match path.text.rsplit_once('/') {
-        Some((folder, name)) if !name.contains("${") && !matches!(name, "." | "..") => {
-            Text { scratch: path.scratch && folder.contains("${"), ..path.with(if folder.is_empty() { "/" } else { folder }) }
-        }
+        Some((folder, name)) if !name.contains("${") && !matches!(name, "." | "..") => Text {
+            scratch: path.scratch && folder.contains("${"),
+            ..path.with(if folder.is_empty() { "/" } else { folder })
+        },
         None if !path.unknown && !matches!(&*path.text, "." | ".." | "~") => Text::literal("."),
         _ => path.below(&Text::literal("..")),
     }
@@ -115,7 +125,10 @@ fn fill<'a>(template: &Value, mut values: impl Iterator<Item = &'a Value>) -> Va
     while let Some(start) = rest.find(['%', '{']) {
         let tail = &rest[start..];
         let is_brace = tail.starts_with('{');
-        let end = tail.char_indices().take(32).find(|(_, c)| if is_brace { *c == '}' } else { c.is_ascii_alphabetic() });
+        let end = tail
+            .char_indices()
+            .take(32)
+            .find(|(_, c)| if is_brace { *c == '}' } else { c.is_ascii_alphabetic() });
         let Some((end, _)) = end else { break };
         let in_order = !is_brace || end == 1;
         let value = values.next().filter(|_| in_order).cloned().unwrap_or_default();
@@ -134,9 +147,9 @@ pub fn operate(operator: char, left: &Value, right: &Value) -> Value {
         ('+', _, Value::List(more)) => Value::list([left.element()].into_iter().chain(more.iter().cloned())),
         _ if is_number(left) && is_number(right) => Value::Unknown,
         ('+', ..) => left.combine(right, Text::then),
-        ('/', ..) if !is_number(right) => {
-            left.combine(right, |path, part| if part.is_absolute() { part.clone() } else { path.below(part) }).typed("Path")
-        }
+        ('/', ..) if !is_number(right) => left
+            .combine(right, |path, part| if part.is_absolute() { part.clone() } else { path.below(part) })
+            .typed("Path"),
         ('%', _, Value::List(values)) => fill(left, values.iter()),
         ('%', _, value) => fill(left, std::iter::once(value)),
         _ => Value::Unknown,

@@ -100,11 +100,15 @@ impl<'a> Syntax<'a> {
     pub fn update(self) -> Expr {
         let is_plain = self.field("left").is_some_and(|left| left.children().is_empty());
         let earlier = if is_plain { self.get("left") } else { Expr::UNKNOWN };
-        self.get("left").assign(earlier.binary(self.field_text("operator").trim_end_matches('='), self.get("right")))
+        self.get("left")
+            .assign(earlier.binary(self.field_text("operator").trim_end_matches('='), self.get("right")))
     }
 
     /// `condition ? consequence : alternative`
     pub fn choice(self) -> Expr {
-        Expr::Block(vec![self.get("condition"), Expr::Branches(vec![self.get("consequence"), self.get("alternative")])])
+        Expr::Block(vec![
+            self.get("condition"),
+            Expr::Branches(vec![self.get("consequence"), self.get("alternative")]),
+        ])
     }
 }

@@ -6,12 +6,19 @@ use crate::code::script::tree::Expr;
 
 pub fn lower(node: Syntax<'_>) -> Expr {
     match node.kind() {
-        "program" | "statement_block" | "expression_statement" | "parenthesized_expression" | "await_expression"
-        | "sequence_expression" | "lexical_declaration" | "variable_declaration" | "template_substitution"
-        | "export_statement" | "computed_property_name" => Expr::Block(node.all()),
-        "if_statement" | "while_statement" | "do_statement" | "for_statement" | "try_statement" | "switch_body" => {
-            Expr::Branches(node.all())
-        }
+        "program"
+        | "statement_block"
+        | "expression_statement"
+        | "parenthesized_expression"
+        | "await_expression"
+        | "sequence_expression"
+        | "lexical_declaration"
+        | "variable_declaration"
+        | "template_substitution"
+        | "export_statement"
+        | "computed_property_name" => Expr::Block(node.all()),
+        "if_statement" | "while_statement" | "do_statement" | "for_statement" | "try_statement"
+        | "switch_body" => Expr::Branches(node.all()),
         "as_expression" | "satisfies_expression" | "non_null_expression" => node.first(),
         "type_annotation" | "interface_declaration" | "type_alias_declaration" | "regex" => Expr::UNKNOWN,
         "identifier" => Expr::name(node.text()),
@@ -32,7 +39,9 @@ pub fn lower(node: Syntax<'_>) -> Expr {
         "new_expression" => node.get("constructor").call(node.all_in("arguments")),
         "binary_expression" => node.binary(),
         "ternary_expression" => node.choice(),
-        "variable_declarator" if node.field("value").is_none() => node.get("name").declare(Expr::text("undefined")),
+        "variable_declarator" if node.field("value").is_none() => {
+            node.get("name").declare(Expr::text("undefined"))
+        }
         "variable_declarator" => node.get("name").declare(node.get("value")),
         "assignment_expression" | "assignment_pattern" => node.get("left").assign(node.get("right")),
         "augmented_assignment_expression" => node.update(),
@@ -42,8 +51,12 @@ pub fn lower(node: Syntax<'_>) -> Expr {
         "public_field_definition" => Expr::name(node.field_text("name")).declare(node.get("value")),
         "for_in_statement" => Expr::each(node.get("left"), node.get("right"), node.get("body")),
         "catch_clause" => Expr::each(node.get("parameter"), Expr::UNKNOWN, node.get("body")),
-        "function_declaration" | "generator_function_declaration" | "method_definition" | "function_expression"
-        | "generator_function" | "arrow_function" => function(node, node.field("name").map(Syntax::text)),
+        "function_declaration"
+        | "generator_function_declaration"
+        | "method_definition"
+        | "function_expression"
+        | "generator_function"
+        | "arrow_function" => function(node, node.field("name").map(Syntax::text)),
         "class_declaration" | "class" => Expr::Class(node.field_text("name").into(), node.all_in("body")),
         "return_statement" => Expr::Return(node.first().into()),
         "import_statement" => import(node),
@@ -74,7 +87,8 @@ fn call(node: Syntax<'_>) -> Expr {
 }
 
 fn function(node: Syntax<'_>, name: Option<&str>) -> Expr {
-    let parameters = node.field("parameter").map_or_else(|| node.all_in("parameters"), |only| vec![only.lower()]);
+    let parameters =
+        node.field("parameter").map_or_else(|| node.all_in("parameters"), |only| vec![only.lower()]);
     Expr::function(name, parameters, node.get("body"))
 }
 

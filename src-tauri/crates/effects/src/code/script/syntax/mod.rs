@@ -13,7 +13,8 @@ pub fn parse(language: Language, source: &str) -> Expr {
         Language::Python => grammar::parse(source, &[tree_sitter_python::LANGUAGE.into()], python::lower),
         Language::Ruby => grammar::parse(source, &[tree_sitter_ruby::LANGUAGE.into()], ruby::lower),
         Language::JavaScript | Language::Mongo => {
-            let grammars = [tree_sitter_javascript::LANGUAGE.into(), tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()];
+            let grammars =
+                [tree_sitter_javascript::LANGUAGE.into(), tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()];
             grammar::parse(source, &grammars, javascript::lower)
         }
         _ => Expr::Unreadable,
@@ -33,7 +34,9 @@ fn unescape(text: &str) -> String {
             'u' => (after.get(1..5), 16),
             _ => (after.get(..3), 8),
         };
-        match digits.and_then(|digits| Some((digits, char::from_u32(u32::from_str_radix(digits, radix).ok()?)?))) {
+        match digits
+            .and_then(|digits| Some((digits, char::from_u32(u32::from_str_radix(digits, radix).ok()?)?)))
+        {
             Some((digits, coded)) => {
                 plain.push(coded);
                 rest = &after[digits.len() + usize::from(radix == 16)..];

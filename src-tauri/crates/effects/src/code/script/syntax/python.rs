@@ -10,11 +10,17 @@ const PASSIVE_DECORATORS: &str = "staticmethod classmethod property setter cache
 
 pub fn lower(node: Syntax<'_>) -> Expr {
     match node.kind() {
-        "module" | "block" | "expression_statement" | "parenthesized_expression" | "await" | "with_statement"
-        | "with_clause" | "with_item" | "as_pattern_target" => Expr::Block(node.all()),
-        "if_statement" | "elif_clause" | "while_statement" | "try_statement" | "match_statement" | "case_clause" => {
-            Expr::Branches(node.all())
-        }
+        "module"
+        | "block"
+        | "expression_statement"
+        | "parenthesized_expression"
+        | "await"
+        | "with_statement"
+        | "with_clause"
+        | "with_item"
+        | "as_pattern_target" => Expr::Block(node.all()),
+        "if_statement" | "elif_clause" | "while_statement" | "try_statement" | "match_statement"
+        | "case_clause" => Expr::Branches(node.all()),
         "identifier" if matches!(node.text(), "self" | "cls") => Expr::This,
         "identifier" => Expr::name(node.text()),
         "integer" | "float" | "true" | "false" | "none" => Expr::text(node.text()),
@@ -35,15 +41,19 @@ pub fn lower(node: Syntax<'_>) -> Expr {
         "conditional_expression" => conditional(node),
         "assignment" => node.get("left").declare(node.get("right")),
         "augmented_assignment" => node.update(),
-        "named_expression" | "default_parameter" | "typed_default_parameter" => node.get("name").declare(node.get("value")),
+        "named_expression" | "default_parameter" | "typed_default_parameter" => {
+            node.get("name").declare(node.get("value"))
+        }
         "typed_parameter" => node.first(),
         "as_pattern" => node.field("alias").map_or(Expr::UNKNOWN, Syntax::first).declare(node.first()),
         "global_statement" | "nonlocal_statement" => {
             Expr::Branches(node.all().into_iter().map(|name| name.assign(Expr::UNKNOWN)).collect())
         }
-        "for_statement" => {
-            Expr::each(node.get("left"), node.get("right"), Expr::Block(vec![node.get("body"), node.get("alternative")]))
-        }
+        "for_statement" => Expr::each(
+            node.get("left"),
+            node.get("right"),
+            Expr::Block(vec![node.get("body"), node.get("alternative")]),
+        ),
         "for_in_clause" => node.get("left").declare(node.get("right").element()),
         "list_comprehension" | "set_comprehension" | "generator_expression" | "dictionary_comprehension" => {
             comprehension(node)
@@ -113,7 +123,9 @@ fn function(node: Syntax<'_>) -> Expr {
 
 fn class(node: Syntax<'_>) -> Expr {
     let statements = node.field("body").map(Syntax::children).unwrap_or_default();
-    let body = statements.into_iter().map(|part| if part.kind() == "expression_statement" { part.first() } else { part.lower() });
+    let body = statements
+        .into_iter()
+        .map(|part| if part.kind() == "expression_statement" { part.first() } else { part.lower() });
     Expr::Class(node.field_text("name").into(), body.chain([node.get("superclasses")]).collect())
 }
 
@@ -125,7 +137,11 @@ fn decorated(node: Syntax<'_>) -> Expr {
         let called = decorator.text().split('(').next().unwrap_or_default();
         let called = called.rsplit(['.', '@']).next().unwrap_or_default().trim();
         let is_passive = PASSIVE_DECORATORS.split(' ').any(|passive| passive == called);
-        parts.push(if is_passive { decorator.first() } else { decorator.first().call(vec![Expr::name(name)]) });
+        parts.push(if is_passive {
+            decorator.first()
+        } else {
+            decorator.first().call(vec![Expr::name(name)])
+        });
     }
     parts.push(Expr::name(name));
     Expr::Block(parts)
@@ -137,8 +153,12 @@ fn import(node: Syntax<'_>) -> Expr {
         let alias = item.field("alias").map(Syntax::text);
         let name = item.field("name").unwrap_or(item).text();
         match (from, alias) {
-            (Some(module), _) if name == "*" => Expr::name("*").declare(Expr::Branches(vec![Expr::Import(module.into()), Expr::name("*")])),
-            (Some(module), _) => Expr::name(alias.unwrap_or(name)).declare(Expr::Import(module.into()).member(name)),
+            (Some(module), _) if name == "*" => {
+                Expr::name("*").declare(Expr::Branches(vec![Expr::Import(module.into()), Expr::name("*")]))
+            }
+            (Some(module), _) => {
+                Expr::name(alias.unwrap_or(name)).declare(Expr::Import(module.into()).member(name))
+            }
             (None, Some(alias)) => Expr::name(alias).declare(Expr::Import(name.into())),
             (None, None) => {
                 let root = name.split('.').next().unwrap_or(name);

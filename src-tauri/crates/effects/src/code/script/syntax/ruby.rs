@@ -6,22 +6,34 @@ use crate::code::script::tree::Expr;
 
 pub fn lower(node: Syntax<'_>) -> Expr {
     match node.kind() {
-        "program" | "body_statement" | "block_body" | "then" | "else" | "do" | "begin" | "interpolation" | "in"
+        "program"
+        | "body_statement"
+        | "block_body"
+        | "then"
+        | "else"
+        | "do"
+        | "begin"
+        | "interpolation"
+        | "in"
         | "parenthesized_statements" => Expr::Block(node.all()),
-        "if" | "unless" | "elsif" | "while" | "until" | "case" | "if_modifier" | "unless_modifier" | "while_modifier"
-        | "until_modifier" | "rescue" | "rescue_modifier" => Expr::Branches(node.all()),
+        "if" | "unless" | "elsif" | "while" | "until" | "case" | "if_modifier" | "unless_modifier"
+        | "while_modifier" | "until_modifier" | "rescue" | "rescue_modifier" => Expr::Branches(node.all()),
         "identifier" | "constant" | "global_variable" => Expr::name(node.text()),
         "instance_variable" | "class_variable" => Expr::This.member(node.text()),
         "self" => Expr::This,
-        "integer" | "float" | "true" | "false" | "nil" | "string_content" | "hash_key_symbol" => Expr::text(node.text()),
+        "integer" | "float" | "true" | "false" | "nil" | "string_content" | "hash_key_symbol" => {
+            Expr::text(node.text())
+        }
         "simple_symbol" => Expr::text(node.text().trim_start_matches(':')),
         "escape_sequence" => Expr::Text(unescape(node.text())),
         "string" | "bare_string" | "chained_string" | "delimited_symbol" => Expr::join(node.all()),
         "subshell" => Expr::name("system").call(vec![Expr::join(node.all())]),
         "heredoc_beginning" if node.text().contains('`') => Expr::Unreadable,
-        "array" | "string_array" | "left_assignment_list" | "right_assignment_list" | "destructured_parameter" => {
-            Expr::List(node.all())
-        }
+        "array"
+        | "string_array"
+        | "left_assignment_list"
+        | "right_assignment_list"
+        | "destructured_parameter" => Expr::List(node.all()),
         "hash" => Expr::Map(node.all()),
         "pair" => Expr::entry(node.get("key"), node.get("value")),
         "splat_argument" | "hash_splat_argument" | "splat_parameter" => Expr::Spread(node.first().into()),
@@ -48,9 +60,15 @@ pub fn lower(node: Syntax<'_>) -> Expr {
             Expr::function(None, vec![Expr::name("it")], body)
         }
         "block" | "do_block" => Expr::function(None, node.all_in("parameters"), node.get("body")),
-        "lambda" => Expr::function(None, node.all_in("parameters"), node.field("body").map_or(Expr::UNKNOWN, |b| b.get("body"))),
+        "lambda" => Expr::function(
+            None,
+            node.all_in("parameters"),
+            node.field("body").map_or(Expr::UNKNOWN, |b| b.get("body")),
+        ),
         "class" | "module" => Expr::Class(node.field_text("name").into(), node.all_in("body")),
-        "return" => Expr::Return(Expr::Block(node.children().into_iter().flat_map(Syntax::all).collect()).into()),
+        "return" => {
+            Expr::Return(Expr::Block(node.children().into_iter().flat_map(Syntax::all).collect()).into())
+        }
         _ => Expr::Other(node.all()),
     }
 }
@@ -68,5 +86,7 @@ fn call(node: Syntax<'_>) -> Expr {
     let method = node.field("method").map_or("call", Syntax::text);
     let mut arguments = node.all_in("arguments");
     arguments.extend(node.field("block").map(Syntax::lower));
-    node.field("receiver").map_or_else(|| Expr::name(method), |owner| owner.lower().member(method)).call(arguments)
+    node.field("receiver")
+        .map_or_else(|| Expr::name(method), |owner| owner.lower().member(method))
+        .call(arguments)
 }

@@ -1,0 +1,15 @@
+//! The scripts of a `package.json`.
+
+use std::path::PathBuf;
+
+use super::{Task, UNREADABLE, read, with_arguments};
+
+pub fn find(name: &str, arguments: &[String], file: PathBuf) -> Option<Task> {
+    let Some(package) = read(&file).and_then(|text| serde_json::from_str::<serde_json::Value>(&text).ok())
+    else {
+        return file.exists().then(|| Task::beside(file, vec![UNREADABLE.into()]))?;
+    };
+    let script = |stage: &str| package["scripts"][format!("{stage}{name}")].as_str().map(str::to_owned);
+    let main = with_arguments(&script("")?, arguments);
+    Task::beside(file, [script("pre"), Some(main), script("post")].into_iter().flatten().collect())
+}
