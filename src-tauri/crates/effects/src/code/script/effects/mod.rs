@@ -38,7 +38,8 @@ impl Walker<'_> {
                 "as" => {
                     let subject =
                         if effect.operand(1).is_empty() { Some(result) } else { call.get(effect.operand(1)) };
-                    let subject = subject.filter(|subject| !matches!(subject, Value::Unknown));
+                    let subject =
+                        subject.filter(|subject| !matches!(subject, Value::Unknown | Value::Object(_, None)));
                     let name = effect.operand(0);
                     result = subject
                         .map_or_else(|| Value::Object(name.into(), None), |subject| subject.typed(name));
