@@ -13,11 +13,11 @@ const MAX_SETTINGS_BYTES: u64 = 16 << 20;
 
 #[must_use]
 pub struct Change {
-    pub(super) path: PathBuf,
+    pub(crate) path: PathBuf,
     /// `None` stands for no file.
-    pub(super) before: Option<String>,
-    pub(super) after: Option<String>,
-    pub(super) keep_backup: bool,
+    pub(crate) before: Option<String>,
+    pub(crate) after: Option<String>,
+    pub(crate) keep_backup: bool,
 }
 
 impl Change {

@@ -1,9 +1,9 @@
 //! Puts Sayso's hook into an agent's settings, takes it out again, and says whether it is in force.
 
-mod change;
+pub(crate) mod change;
 mod hook_command;
 mod settings;
-mod splice;
+pub(crate) mod splice;
 
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;

@@ -10,7 +10,7 @@ use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value, json};
 
 /// Claude Code ignores the whole of a file that has a comment or a trailing comma.
-const STRICT: ParseOptions = ParseOptions {
+pub const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,
     allow_loose_object_property_names: false,
     allow_trailing_commas: false,
@@ -36,12 +36,12 @@ pub fn body(text: &str) -> &str {
 
 /// The error names the first fault, with its line and column.
 pub fn check(text: &str) -> Result<(), String> {
-    parse(text).map(drop)
+    parse(text, &STRICT).map(drop)
 }
 
 /// Adds `item` to the list under `keys`, making the list and the objects around it where they are absent.
 pub fn append(text: &str, keys: &[&str], item: &Value) -> Result<String, String> {
-    let root = parse(text)?;
+    let root = parse(text, &STRICT)?;
     let mut node = &root;
     for (depth, key) in keys.iter().enumerate() {
         if node.as_object().is_none() {
@@ -61,7 +61,7 @@ pub fn append(text: &str, keys: &[&str], item: &Value) -> Result<String, String>
 
 /// Removes what `path` leads to, with each list and object around it that would be left empty.
 pub fn remove(text: &str, path: &[Step]) -> Result<String, String> {
-    let root = parse(text)?;
+    let root = parse(text, &STRICT)?;
     let mut node = &root;
     let mut cut = root.start() + 1..root.end() - 1;
     for step in path {
@@ -76,8 +76,8 @@ pub fn remove(text: &str, path: &[Step]) -> Result<String, String> {
     Ok([&text[..cut.start], &text[cut.end..]].concat())
 }
 
-fn parse(text: &str) -> Result<Node<'_>, String> {
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &STRICT);
+pub fn parse<'t>(text: &'t str, syntax: &ParseOptions) -> Result<Node<'t>, String> {
+    let parsed = parse_to_ast(text, &CollectOptions::default(), syntax);
     parsed
         .map_err(|error| format!("it is not plain JSON ({error})"))?
         .value
@@ -85,7 +85,7 @@ fn parse(text: &str) -> Result<Node<'_>, String> {
 }
 
 /// Of two equal keys the last counts, as it does for the agent.
-fn child<'n, 't>(node: &'n Node<'t>, step: Step) -> Option<(usize, &'n Node<'t>)> {
+pub fn child<'n, 't>(node: &'n Node<'t>, step: Step) -> Option<(usize, &'n Node<'t>)> {
     match step {
         Step::Index(position) => Some((position, node.as_array()?.elements.get(position)?)),
         Step::Key(key) => {
@@ -96,7 +96,7 @@ fn child<'n, 't>(node: &'n Node<'t>, step: Step) -> Option<(usize, &'n Node<'t>)
     }
 }
 
-fn members(node: &Node) -> Vec<Range> {
+pub fn members(node: &Node) -> Vec<Range> {
     match node {
         Node::Object(object) => object.properties.iter().map(Ranged::range).collect(),
         Node::Array(array) => array.elements.iter().map(Ranged::range).collect(),
@@ -144,6 +144,6 @@ fn line_before(text: &str, at: usize) -> &str {
 }
 
 /// The indentation of what starts at `at`, if nothing else precedes it on its line.
-fn own_line_indent(text: &str, at: usize) -> Option<&str> {
+pub fn own_line_indent(text: &str, at: usize) -> Option<&str> {
     Some(line_before(text, at)).filter(|line| line.trim_start_matches([' ', '\t']).is_empty())
 }

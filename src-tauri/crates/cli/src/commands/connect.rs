@@ -65,7 +65,7 @@ fn connect(connection: &Connection, dry_run: bool) -> Result<()> {
     }
 }
 
-fn show_diff(diff: &str) -> io::Result<()> {
+pub(super) fn show_diff(diff: &str) -> io::Result<()> {
     diff.lines().try_for_each(|text| {
         let style = match text.chars().next() {
             Some('+') => GOOD,
