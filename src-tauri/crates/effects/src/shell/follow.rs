@@ -146,8 +146,10 @@ impl Reader<'_> {
         if !self.budget.text(4 * text.text.len()) {
             return Body::Deeds(Vec::new());
         }
-        let _ = file;
-        let mut deeds = code::deeds(language, &text.text, arguments);
+        let mut deeds = match file {
+            Some(file) => code::file_deeds(language, &text.text, arguments, &file.path),
+            None => code::deeds(language, &text.text, arguments),
+        };
         if text.unknown && matches!(language, Language::Sed | Language::Awk) {
             // `sed -n "${n}p"` doesn't parse as written.
             deeds.retain(|deed| !matches!(deed, Deed::Opaque { .. }));
