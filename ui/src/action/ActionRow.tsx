@@ -62,7 +62,7 @@ export const ActionRow = memo(function ActionRow({ action, apart }: Props) {
           <Verdict action={action} />
           {action.asked && action.ending && !apart && (
             <span className="action-ending clip">
-              <Text>{describeEnding(action.ending).replace(/^Allowed /, "")}</Text>
+              <Text>{`· ${describeEnding(action.ending)}`.replace(/^· Allowed /, "")}</Text>
             </span>
           )}
           <ChevronRight className="chevron" />

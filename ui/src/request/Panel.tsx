@@ -49,7 +49,9 @@ export function Panel({ card, queue, busy, answer }: Props) {
     <Frame
       card={card}
       label="Pending approval"
-      byline={<Text>{`${card.bot} is asking · Pending approval`}</Text>}
+      byline={
+        <Text>{`${card.call ? `${card.bot} is asking` : "You asked for this"} · Pending approval`}</Text>
+      }
       tools={edit}
     >
       {form === "edit" && card.call ? (
