@@ -65,3 +65,22 @@ CREATE TABLE rules (
     session INTEGER NOT NULL,
     created INTEGER NOT NULL
 ) STRICT;
+
+-- Only a space that was customized has a row.
+CREATE TABLE spaces (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    folder TEXT NOT NULL UNIQUE,
+    level TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE tools (
+    -- Empty for an agent's own tool.
+    app TEXT NOT NULL COLLATE NOCASE,
+    name TEXT NOT NULL,
+    -- What is known of it, as JSON: its definition, and the person's correction.
+    facts TEXT NOT NULL DEFAULT '{}',
+    changed INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (app, name)
+) STRICT;
+
+CREATE TABLE limits (access_limit TEXT PRIMARY KEY) STRICT;

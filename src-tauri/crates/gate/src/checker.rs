@@ -6,39 +6,46 @@ use sayso_effects::{Call, Reading, Surroundings};
 use sayso_policy::{Context, Decision, Level, Rows, Rulebook};
 
 use crate::Home;
-use crate::api::{ErrorCode, GateError, Id};
+use crate::api::{ErrorCode, GateError, Id, Space};
 use crate::error::{Result, store_failure};
-use crate::flow::{action_of, read_safely};
+use crate::flow::{action_of, read_safely, spaces_around};
 use crate::store::Store;
 
 pub struct Checker {
-    level: Level,
+    /// The level that was asked for, if any.
+    level: Option<Level>,
+    bots_level: Level,
     rows: Rows,
     rules: Rulebook,
     bot: Option<Id>,
+    spaces: Vec<Space>,
     surroundings: Surroundings,
 }
 
 pub struct Checked {
+    pub level: Level,
     pub decision: Decision,
     pub because: String,
     pub reading: Reading,
 }
 
 impl Checker {
-    /// Without `level`, it is the bot's. Without `bot`, rows are on Default and only rules for everywhere count.
+    /// Without `level`, it is the space's or the bot's. Without `bot`, rows are on Default and only rules for everywhere count.
     pub fn open(home: &Home, bot: Option<&str>, level: Option<Level>) -> Result<Self> {
-        let (mut found, mut rules, mut private_paths) = (None, Rulebook::default(), Vec::new());
+        let (mut found, mut rules, mut spaces, mut private_paths) =
+            (None, Rulebook::default(), Vec::new(), Vec::new());
         if let Some(store) = Store::open_to_read(home)? {
             found = bot.map(|name| store.find_bot(name)).transpose()?.flatten().map(|row| row.bot);
-            rules = store.rulebook()?;
+            (rules, spaces) = (store.rulebook()?, store.spaces()?);
             private_paths = store.settings()?.private_paths;
         }
         if let (Some(name), None) = (bot, &found) {
             return Err(GateError::new(ErrorCode::NotFound, format!("There is no bot named “{name}”.")));
         }
         Ok(Self {
-            level: level.or(found.as_ref().map(|bot| bot.level)).unwrap_or_default(),
+            level,
+            bots_level: found.as_ref().map(|bot| bot.level).unwrap_or_default(),
+            spaces,
             rules,
             bot: found.as_ref().map(|bot| bot.id),
             surroundings: Surroundings {
@@ -54,10 +61,6 @@ impl Checker {
         })
     }
 
-    pub fn level(&self) -> Level {
-        self.level
-    }
-
     pub fn surroundings(&self, folder: &Path) -> Surroundings {
         Surroundings { folder: folder.to_owned(), ..self.surroundings.clone() }
     }
@@ -65,9 +68,13 @@ impl Checker {
     /// As if it were not the bot's first command.
     pub fn check(&self, call: &Call, folder: &Path) -> Checked {
         let reading = read_safely(call, &self.surroundings(folder));
-        let context = Context { bot: self.bot, ..Context::new(self.level, &self.rows, &self.rules) };
+        let spaces: Vec<_> = spaces_around(&self.spaces, folder).collect();
+        let level = self.level.or(spaces.last().map(|space| space.level)).unwrap_or(self.bots_level);
+        let spaces: Vec<_> = spaces.iter().map(|space| space.id).collect();
+        let context =
+            Context { bot: self.bot, spaces: &spaces, ..Context::new(level, &self.rows, &self.rules) };
         let decision = sayso_policy::decide(&action_of("Bash", call, &reading.steps), &context);
-        Checked { because: decision.because(), decision, reading }
+        Checked { level, because: decision.because(), decision, reading }
     }
 }
 

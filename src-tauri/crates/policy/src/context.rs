@@ -13,7 +13,7 @@ pub enum Place {
 }
 
 /// The bot's access to the action's tool. No approval widens it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     #[default]
     Full,
@@ -37,10 +37,14 @@ pub struct Context<'a> {
     pub rules: &'a Rulebook,
     pub bot: Option<i64>,
     pub thread: Option<i64>,
+    /// The customized spaces that the thread works in.
+    pub spaces: &'a [i64],
     /// The hosts that the thread has already fetched from.
     pub known_sites: &'a BTreeSet<String>,
     pub place: Place,
     pub access: Access,
+    /// The tool's definition has changed since the person last allowed it, so no saved Allow counts.
+    pub tool_changed: bool,
     pub run: Run,
     pub paused: bool,
     /// None of the bot's commands has been allowed yet.
@@ -60,6 +64,8 @@ impl<'a> Context<'a> {
             rules,
             bot: None,
             thread: None,
+            spaces: &[],
+            tool_changed: false,
             known_sites: &NO_SITES,
             place: Place::ThisPc,
             access: Access::Full,

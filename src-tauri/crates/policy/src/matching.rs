@@ -90,19 +90,16 @@ impl Rule {
 
     pub(crate) fn narrower_than(&self, other: &Self) -> bool {
         let at_least = |a: &Self, b: &Self| {
-            a.scope.breadth() <= b.scope.breadth() && a.target.at_least_as_narrow_as(&b.target)
+            a.scope.at_least_as_narrow_as(&b.scope) && a.target.at_least_as_narrow_as(&b.target)
         };
         at_least(self, other) && !at_least(other, self)
     }
 }
 
 impl Scope {
-    fn breadth(&self) -> u8 {
-        match self {
-            Self::Thread { .. } => 0,
-            Self::Bot { .. } => 1,
-            Self::Everywhere => 2,
-        }
+    /// For two scopes that both hold a thread. A bot and a space cut across each other.
+    fn at_least_as_narrow_as(&self, other: &Self) -> bool {
+        matches!(self, Self::Thread { .. }) || *other == Self::Everywhere || self == other
     }
 }
 

@@ -50,7 +50,7 @@ fn decide_step(action: &Action, step: &Step, context: &Context) -> (Verdict, Rea
     {
         return (Verdict::Ask, reason);
     }
-    if let Some(granted) = winners.iter().find(|(_, rule)| grants(rule, step)) {
+    if let Some(granted) = winners.iter().find(|(_, rule)| !context.tool_changed && grants(rule, step)) {
         return (Verdict::Allow, rule_reason(granted));
     }
     match uncovered_mark(step, context).or_else(|| held_kind(step, context)) {

@@ -69,6 +69,7 @@ impl fmt::Display for Target {
 pub enum Scope {
     Thread { thread: i64 },
     Bot { bot: i64 },
+    Space { space: i64 },
     Everywhere,
 }
 

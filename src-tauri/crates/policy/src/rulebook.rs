@@ -46,6 +46,12 @@ impl Rulebook {
         shelf.push((id, rule));
     }
 
+    pub fn remove(&mut self, id: i64) {
+        for shelf in self.by_name.values_mut().chain(self.by_folder.values_mut()) {
+            shelf.retain(|(other, _)| *other != id);
+        }
+    }
+
     /// The strictest matching rules that no narrower rule overrides. They all have the same ruling.
     pub(crate) fn winners(&self, action: &Action, step: &Step, context: &Context) -> Vec<&Numbered> {
         if self.by_name.is_empty() && self.by_folder.is_empty() {
@@ -56,6 +62,7 @@ impl Rulebook {
             .filter(|(_, rule)| match rule.scope {
                 Scope::Thread { thread } => context.thread == Some(thread),
                 Scope::Bot { bot } => context.bot == Some(bot),
+                Scope::Space { space } => context.spaces.contains(&space),
                 Scope::Everywhere => true,
             })
             .filter(|(_, rule)| rule.target.touches(action, step))

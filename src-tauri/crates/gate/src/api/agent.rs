@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use sayso_effects::Call;
+use sayso_effects::{Call, ToolDefinition};
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Status};
@@ -41,7 +41,7 @@ pub struct Submission {
     pub by_person: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum Happening {
     ThreadStarted,
@@ -56,13 +56,23 @@ pub enum Happening {
         reply: Option<String>,
     },
     ThreadEnded,
+    /// The proxy saw an app list these tools.
+    ToolsListed {
+        app: String,
+        tools: Vec<ToolDefinition>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FromAgent {
     Submit(Box<Submission>),
-    Report { origin: Origin, happening: Happening },
+    /// From the proxy: the agent's hook may already have submitted this call.
+    Relay(Box<Submission>),
+    Report {
+        origin: Origin,
+        happening: Happening,
+    },
 }
 
 /// The last word on a submission.

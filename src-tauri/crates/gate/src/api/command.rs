@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use sayso_effects::Call;
-use sayso_policy::{Kind, Level, Rule, Ruling};
+use sayso_effects::{Call, Correction};
+use sayso_policy::{Kind, Level, Rule, Ruling, Scope, Target};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::Id;
+use super::{Id, Limit};
 
 /// A request as it was on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -104,6 +104,35 @@ pub enum Command {
     },
     RemoveRule {
         id: Id,
+    },
+
+    /// Leaves this as the only rule for the target in the scope or, without `ruling`, none. An Allow for one
+    /// tool is made for what that tool does.
+    SetRuling {
+        target: Target,
+        scope: Scope,
+        ruling: Option<Ruling>,
+    },
+
+    SetLimit {
+        limit: Limit,
+        on: bool,
+    },
+    /// The person's word on what a tool does. Waiting requests for it are judged again.
+    CorrectTool {
+        app: Option<String>,
+        tool: String,
+        correction: Option<Correction>,
+    },
+
+    /// Gives a folder its own level and rules, or changes that level. Returns the space's id.
+    CustomizeSpace {
+        folder: PathBuf,
+        level: Level,
+    },
+    /// It follows the defaults again, and its rules are removed.
+    ResetSpace {
+        space: Id,
     },
 
     SetRetention {

@@ -1,16 +1,20 @@
 //! The gate's one API. Agents use `agent`; the window and the terminal use the rest.
 
 mod agent;
+mod apps;
 mod card;
 mod command;
 mod overview;
 mod query;
+mod replay;
 
 pub use agent::*;
+pub use apps::*;
 pub use card::*;
 pub use command::*;
 pub use overview::*;
 pub use query::*;
+pub use replay::*;
 
 /// Identifies a bot, thread, rule or timeline entry. A request's id is its entry's.
 pub type Id = i64;

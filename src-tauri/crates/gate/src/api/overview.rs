@@ -53,7 +53,17 @@ pub struct Overview {
     pub threads: Vec<Thread>,
     /// The oldest first.
     pub waiting: Vec<Summary>,
+    pub spaces: Vec<Space>,
     pub settings: Settings,
+}
+
+/// A project folder with its own level and rules. Any other folder follows the defaults.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Space {
+    pub id: Id,
+    pub folder: PathBuf,
+    /// What new threads in it start with, in place of their bot's level.
+    pub level: Level,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use super::{Card, Entry, Id, Overview, SavedRule, Status, Summary, Thread};
+use super::{App, Card, Entry, Id, Limit, Overview, Replay, RuleChange, SavedRule, Status, Summary, Thread};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -39,6 +39,11 @@ pub enum Query {
         filter: HistoryFilter,
     },
     Rules,
+    Apps,
+    Replay {
+        change: RuleChange,
+        before: Option<Id>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -66,6 +71,13 @@ pub enum Response {
     },
     Rules {
         rules: Vec<SavedRule>,
+    },
+    Apps {
+        apps: Vec<App>,
+        limits: Vec<Limit>,
+    },
+    Replay {
+        replay: Replay,
     },
     /// A command took effect and is on disk. `id` names what it made, if anything.
     Done {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::connection::{Connection, garbled};
+use super::connection::{Connection, HangUp, garbled};
 use crate::Home;
 use crate::api::{FromAgent, Happening, Id, Origin, Outcome, Submission, ToAgent};
 use crate::error::Result;
@@ -23,11 +23,29 @@ impl Agent {
     }
 
     /// Waits for the outcome. `on_waiting` is called if a card goes up. Ending the process withdraws it.
-    pub fn submit(mut self, submission: Submission, on_waiting: impl FnOnce(Id)) -> Result<Outcome> {
+    pub fn submit(self, submission: Submission, on_waiting: impl FnOnce(Id)) -> Result<Outcome> {
+        self.await_outcome(FromAgent::Submit, submission, on_waiting)
+    }
+
+    /// Like `submit`, for the proxy: a call that the agent's hook has had allowed gets no second card.
+    pub fn relay(self, submission: Submission, on_waiting: impl FnOnce(Id)) -> Result<Outcome> {
+        self.await_outcome(FromAgent::Relay, submission, on_waiting)
+    }
+
+    pub fn hang_up_handle(&self) -> HangUp {
+        self.0.hang_up_handle()
+    }
+
+    fn await_outcome(
+        mut self,
+        message: fn(Box<Submission>) -> FromAgent,
+        submission: Submission,
+        on_waiting: impl FnOnce(Id),
+    ) -> Result<Outcome> {
         let started = Instant::now();
         let patience = submission.patience_ms.map(|ms| Duration::from_millis(ms) + GRACE);
         self.0.wait_at_most(Some(patience.map_or(FIRST_REPLY, |time| time.min(FIRST_REPLY))))?;
-        self.0.send(&FromAgent::Submit(Box::new(submission)))?;
+        self.0.send(&message(Box::new(submission)))?;
         let mut reply = self.0.receive()?;
         if let ToAgent::Waiting { id } = reply {
             on_waiting(id);

@@ -1,6 +1,7 @@
 //! One connection to one of the gate's sockets.
 
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use interprocess::local_socket::Stream;
@@ -13,7 +14,27 @@ use crate::error::{Result, invalid};
 use crate::home::Socket;
 use crate::{Home, MAX_MESSAGE_BYTES, wire};
 
-pub(super) struct Connection(BufReader<Stream>);
+pub(super) struct Connection(BufReader<Shared>);
+
+struct Shared(Arc<Stream>);
+
+impl Read for Shared {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        (&*self.0).read(buffer)
+    }
+}
+
+/// Withdraws a submission from another thread.
+#[derive(Clone)]
+pub struct HangUp(Weak<Stream>);
+
+impl HangUp {
+    /// The wait ends in an error, unless its outcome was already on the way.
+    pub fn hang_up(&self) {
+        // The gate drops a client that speaks out of turn.
+        let _ = self.0.upgrade().map(|stream| (&*stream).write_all(b"\n"));
+    }
+}
 
 impl Connection {
     pub fn open(home: &Home, socket: Socket) -> Result<Self> {
@@ -23,13 +44,17 @@ impl Connection {
             }
             _ => unreachable(format!("Sayso can't be reached: {error}.")),
         })?;
-        Ok(Self(BufReader::new(stream)))
+        Ok(Self(BufReader::new(Shared(Arc::new(stream)))))
+    }
+
+    pub fn hang_up_handle(&self) -> HangUp {
+        HangUp(Arc::downgrade(&self.0.get_ref().0))
     }
 
     /// Bounds each later read and write, so that a gate that hangs can't outlast the caller's deadline.
     pub fn wait_at_most(&self, time: Option<Duration>) -> Result<()> {
         let time = time.map(|time| time.max(Duration::from_millis(1)));
-        let stream = self.0.get_ref();
+        let stream = &self.0.get_ref().0;
         stream.set_recv_timeout(time).and_then(|()| stream.set_send_timeout(time)).map_err(broken)
     }
 
@@ -39,7 +64,7 @@ impl Connection {
         if line.len() > MAX_MESSAGE_BYTES {
             return Err(invalid(format!("This is over Sayso's limit of {} MiB.", MAX_MESSAGE_BYTES >> 20)));
         }
-        self.0.get_mut().write_all(&line).map_err(broken)
+        (&*self.0.get_ref().0).write_all(&line).map_err(broken)
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> Result<T> {

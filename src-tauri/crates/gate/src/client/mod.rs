@@ -5,4 +5,5 @@ mod connection;
 mod control;
 
 pub use agent::Agent;
+pub use connection::HangUp;
 pub use control::Control;

@@ -2,23 +2,25 @@
 
 use std::sync::Arc;
 
-use sayso_effects::{Reading, Surroundings};
+use sayso_effects::{Call, Reading, Surroundings};
 use sayso_policy::{Kind, Verdict};
+use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::judge::{action_of, read_safely};
 use super::refuse::Refusal;
+use super::repeats::{Print, Way};
 use super::state::{State, Waiting};
 use super::turns::{Scene, check_origin};
-use crate::api::{Event, Id, Outcome, Status, Submission, Time, Undo};
+use crate::api::{Event, Id, Outcome, Status, Submission, Undo};
 use crate::error::{Result, invalid};
 use crate::store::{Details, Gist, Record, now};
 use crate::{Gate, Keeper};
 
 /// Each waiting request holds a file handle, and systems allow about a thousand.
 const MAX_WAITING: usize = 500;
-/// How long a yes can go on to answer the agent's own prompt for the same call.
-const SECOND_LOOK_MS: Time = 10 * 60 * 1000;
+/// Of a long text in a call that nobody was asked about, the history keeps this much.
+const KEPT_BYTES: usize = 64 * 1024;
 
 pub(crate) enum Admission {
     Decided(Outcome),
@@ -26,20 +28,24 @@ pub(crate) enum Admission {
 }
 
 impl Gate {
-    pub(crate) fn submit(&self, submission: Submission) -> Result<Admission> {
+    pub(crate) fn submit(&self, submission: Submission, way: Way) -> Result<Admission> {
         let origin = &submission.origin;
         check_origin(origin)?;
+        let state = self.state();
         let surroundings = Surroundings {
             folder: origin.folder.clone(),
             home: origin.home.clone(),
             agent: origin.agent.clone(),
             gate_paths: self.0.gate_paths.clone(),
             gate_process: Some(std::process::id()),
-            private_paths: self.state().settings.private_paths.clone(),
-            tool: Default::default(),
+            private_paths: state.settings.private_paths.clone(),
+            tool: state.tool_facts(&submission.call)?,
         };
+        drop(state);
         // Outside the lock, so that one long command holds up nobody else.
         let reading = Arc::new(read_safely(&submission.call, &surroundings));
+
+        let print = Print::of(&submission.call);
 
         // No saved Allow covers a delete too large to keep. Where one might apply, that must be known first.
         let deletes = reading.steps.iter().any(|step| step.is(Kind::Delete));
@@ -51,7 +57,7 @@ impl Gate {
         if state.closed {
             return Err(invalid("Sayso is closing. Try again."));
         }
-        if let Some(repeat) = state.recognise(&submission)? {
+        if let Some(repeat) = state.recognise(&submission, way, &print, &reading)? {
             return Ok(repeat);
         }
         let answerable = self.keeper() == Keeper::Desktop || state.settings.passphrase_hash.is_some();
@@ -70,12 +76,16 @@ impl Gate {
                 grants,
                 expires_at,
                 call_id,
+                way,
                 editable,
                 listeners: vec![listener],
                 ..waiting
             });
             self.preview_soon(id);
             return Ok(Admission::Waiting { id, outcome });
+        }
+        if refusal.is_none() {
+            state.issue_pass(&record, call_id.clone(), way, print);
         }
         drop(state);
         let outcome = refusal.map_or_else(|| record.allowance(), |refusal| refusal.outcome(id));
@@ -86,44 +96,6 @@ impl Gate {
 }
 
 impl State {
-    /// One call gets one card, however many ways it arrives by.
-    fn recognise(&mut self, submission: &Submission) -> Result<Option<Admission>> {
-        let may_repeat = submission.second_look || (submission.call_id.is_some() && !self.waiting.is_empty());
-        let thread = if may_repeat { self.find_thread(&submission.origin)? } else { None };
-        let Some(thread) = thread else { return Ok(None) };
-        let same_call = |record: &Record| {
-            record.thread == thread.id && record.details.call.as_ref() == Some(&submission.call)
-        };
-
-        let twin = self.waiting.values_mut().find(|waiting| {
-            submission.call_id.is_some()
-                && waiting.call_id == submission.call_id
-                && same_call(&waiting.record)
-        });
-        if let Some(twin) = twin {
-            let (listener, outcome) = oneshot::channel();
-            twin.listeners.push(listener);
-            twin.editable &= submission.editable;
-            return Ok(Some(Admission::Waiting { id: twin.record.id, outcome }));
-        }
-        let turn = thread.turn_of(&submission.origin);
-        if !submission.second_look || self.settings.paused || thread.has_stopped(turn.as_deref()) {
-            return Ok(None);
-        }
-        let earlier = self.store.recent_actions(thread.id, 0)?.into_iter().find(same_call).filter(|record| {
-            let allowed_at = record.gist.ending.as_ref().map_or(record.at, |ending| ending.at);
-            record.status == Status::Allowed
-                && !record.details.answered_prompt
-                && record.details.turn == turn
-                && now() - allowed_at < SECOND_LOOK_MS
-        });
-        let Some(mut earlier) = earlier else { return Ok(None) };
-        earlier.details.answered_prompt = true;
-        let outcome = earlier.allowance();
-        self.store.write(|| self.store.save_action(&earlier))?;
-        Ok(Some(Admission::Decided(outcome)))
-    }
-
     /// Decides, and writes the history row.
     fn admit(
         &self,
@@ -136,14 +108,12 @@ impl State {
         let Submission { origin, tool, call, reason, by_person, .. } = submission;
         self.in_scene(&origin, |scene| {
             let turn = scene.enter_turn(&origin);
-            let Scene { bot, thread } = scene;
-            let decision =
-                sayso_policy::decide(&action_of(&tool, &call, &reading.steps), &self.context(bot, thread));
+            let decision = self.decide(scene, &action_of(&tool, &call, &reading.steps))?;
             let mut verdict = decision.verdict;
             let mut record = Record {
                 id: 0,
-                thread: thread.id,
-                bot: bot.bot.id,
+                thread: scene.thread.id,
+                bot: scene.bot.bot.id,
                 at: now(),
                 status: Status::Allowed,
                 asked: false,
@@ -161,12 +131,13 @@ impl State {
             if let Some(Undo::Impossible { .. }) = forecast {
                 record.note_forecast(forecast);
                 if let Some(action) = record.details.action() {
-                    let decision = sayso_policy::decide(&action, &self.context(bot, thread));
+                    let decision = self.decide(scene, &action)?;
                     verdict = decision.verdict;
                     record.explain(decision);
                 }
             }
 
+            let Scene { bot, thread, .. } = scene;
             let refusal = match verdict {
                 _ if thread.has_stopped(turn.as_deref()) => {
                     record.gist.because = "Refused because its turn had been stopped.".into();
@@ -193,8 +164,30 @@ impl State {
             if let Some(refusal) = &refusal {
                 refusal.mark(&mut record);
             }
+            match &mut record.details.call {
+                _ if record.asked => {}
+                Some(Call::Write { content: text, .. } | Call::Patch { patch: text }) => abridge(text),
+                Some(Call::Tool { input, .. }) => abridge_all(input),
+                _ => {}
+            }
             self.store.add_action(&mut record)?;
             Ok((record, refusal))
         })
+    }
+}
+
+fn abridge(text: &mut String) {
+    if text.len() > KEPT_BYTES {
+        let end = text.floor_char_boundary(KEPT_BYTES);
+        *text = format!("{}… ({} more bytes are not kept in the history)", &text[..end], text.len() - end);
+    }
+}
+
+fn abridge_all(value: &mut Value) {
+    match value {
+        Value::String(text) => abridge(text),
+        Value::Array(items) => items.iter_mut().for_each(abridge_all),
+        Value::Object(fields) => fields.values_mut().for_each(abridge_all),
+        _ => {}
     }
 }

@@ -1,15 +1,17 @@
 //! The one way to a yes for a waiting request. It is on the disk before any agent hears it.
 
+use sayso_effects::Call;
 use sayso_policy::{Kind, Verdict};
 
 use super::State;
 use super::grants::Grant;
 use super::refuse::Refusal;
+use super::repeats::Print;
 use crate::Gate;
 use crate::api::{Approver, Ending, ErrorCode, GateError, Id, Outcome, Shown, Status, Undo};
 use crate::error::{Result, invalid};
 use crate::gate::hold;
-use crate::store::{Record, now};
+use crate::store::{Record, ToolRow, now};
 
 /// How a yes came about.
 pub(super) struct Consent<'a> {
@@ -111,6 +113,10 @@ impl State {
                 if let Some(grant) = consent.grant {
                     grant.apply(&self.store, &mut thread)?;
                 }
+                if let Some(Call::Tool { app, tool, .. }) = &record.details.call {
+                    self.store
+                        .save_tool(&ToolRow { changed: false, ..self.store.tool(app.as_deref(), tool)? })?;
+                }
                 self.store.save_bot(&bot)?;
                 self.store.save_thread(&thread)?;
                 self.store.save_action(record)?;
@@ -118,6 +124,9 @@ impl State {
             Ok(())
         })?;
         for record in &records {
+            if let (Some(waiting), Some(call)) = (self.waiting.get(&record.id), &record.details.call) {
+                self.issue_pass(record, waiting.call_id.clone(), waiting.way, Print::of(call));
+            }
             self.dismiss(record.id, &record.allowance());
         }
         if consent.grant.is_some() {
@@ -153,10 +162,7 @@ impl Record {
             } else {
                 self.gist.because.clone()
             },
-            // At the agent's own prompt, the call is already the edited one.
-            edited: (self.details.edited && !self.details.answered_prompt)
-                .then(|| self.details.call.clone())
-                .flatten(),
+            edited: self.details.edited.then(|| self.details.call.clone()).flatten(),
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::State;
 use super::grants::switch_level;
 use super::rules::resolved;
+use super::spaces::relevel_folder_threads;
 use super::turns::bot_name;
 use crate::api::{Answer, Approver, Command, ErrorCode, Event, GateError, Id, Response, Shown};
 use crate::error::{Result, invalid};
@@ -63,7 +64,8 @@ impl Gate {
             })?,
             Command::SetBotLevel { bot, level } => self.state().change_bot(bot, |store, row| {
                 row.bot.level = level;
-                store.relevel_folder_threads(bot, level)
+                store.save_bot(row)?;
+                relevel_folder_threads(store, |thread| thread.bot == bot)
             })?,
             Command::SetRow { bot, kind, ruling } => self.state().change_bot(bot, |_, row| {
                 row.bot.rows.remove(&kind);
@@ -80,6 +82,17 @@ impl Gate {
                 self.state().change_rules(|store| store.switch_rule(id, enabled))?
             }
             Command::RemoveRule { id } => self.state().change_rules(|store| store.remove_rule(id))?,
+            Command::SetRuling { target, scope, ruling } => self.state().set_ruling(target, scope, ruling)?,
+
+            Command::SetLimit { limit, on } => self.state().set_limit(&limit, on)?,
+            Command::CorrectTool { app, tool, correction } => {
+                self.state().correct_tool(app.as_deref(), &tool, correction)?;
+                self.reread_tool_calls()?;
+            }
+            Command::CustomizeSpace { folder, level } => {
+                id = Some(self.state().customize_space(&folder, level)?)
+            }
+            Command::ResetSpace { space } => self.state().reset_space(space)?,
 
             Command::SetRetention { days: Some(0) } => {
                 return Err(invalid("History is kept for at least a day."));
@@ -163,10 +176,5 @@ impl State {
         })?;
         self.announce(Event::Thread { thread: id });
         Ok(())
-    }
-
-    fn change_rules(&mut self, change: impl FnOnce(&Store) -> Result<()>) -> Result<()> {
-        self.store.write_durably(|| change(&self.store))?;
-        self.reload_rules()
     }
 }

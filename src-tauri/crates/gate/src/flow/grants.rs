@@ -50,9 +50,14 @@ pub(super) fn switch_level(store: &Store, thread: &mut ThreadRow, level: Level) 
 impl State {
     pub(super) fn grants(&self, record: &Record) -> Result<Vec<Grant>> {
         let Some(action) = record.details.action() else { return Ok(Vec::new()) };
-        let (bot, thread) = (self.store.bot(record.bot)?, self.store.thread(record.thread)?);
-        // Any yes settles these two, so they don't stand in a grant's way.
-        let context = Context { first_command: false, after_denial: false, ..self.context(&bot, &thread) };
+        let scene = self.scene(record.thread)?;
+        // Any yes settles these, so they don't stand in a grant's way.
+        let context = Context {
+            first_command: false,
+            after_denial: false,
+            tool_changed: false,
+            ..self.context(&scene, &action)?
+        };
         let decision = decide(&action, &context);
         if decision.verdict != Verdict::Ask {
             return Ok(Vec::new());
@@ -62,7 +67,7 @@ impl State {
         let steps: Vec<Step> = positions.iter().map(|at| action.steps[*at].clone()).collect();
         let asked = Action { steps: &steps, ..action };
 
-        let mut grants = rule_grants(&asked, &context, &bot.bot.name, &thread);
+        let mut grants = rule_grants(&asked, &context, &scene.bot.bot.name, &scene.thread);
         let levels = [
             (
                 Level::ApproveForMe,

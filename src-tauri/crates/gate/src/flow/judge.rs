@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use sayso_effects::{Call, Reading, Surroundings};
+use sayso_effects::{Call, Reading, Surroundings, ToolFacts};
 use sayso_policy::{Action, Context, Decision, Kind, Mark, Step};
 
 use super::State;
+use super::apps::access;
+use super::turns::Scene;
 use crate::api::Undo;
 use crate::error::Result;
 use crate::store::{BotRow, Details, Record, ThreadRow};
@@ -41,23 +43,38 @@ impl Details {
 }
 
 impl State {
-    pub(super) fn context<'a>(&'a self, bot: &'a BotRow, thread: &'a ThreadRow) -> Context<'a> {
-        Context {
+    pub(super) fn context<'a>(&'a self, scene: &'a Scene, action: &Action) -> Result<Context<'a>> {
+        let Scene { bot, thread, spaces } = scene;
+        Ok(Context {
             bot: Some(bot.bot.id),
             thread: Some(thread.id),
+            spaces,
             known_sites: &thread.sites,
+            access: access(&self.limits, bot.bot.id, action),
+            tool_changed: action.app.is_some() && self.store.tool(action.app, action.tool)?.changed,
             paused: self.settings.paused,
             first_command: !bot.command_allowed,
             ask_each_action: thread.ask_each_action,
             after_denial: bot.after_denial,
             ..Context::new(thread.level, &bot.bot.rows, &self.rules)
-        }
+        })
+    }
+
+    pub(super) fn decide(&self, scene: &Scene, action: &Action) -> Result<Decision> {
+        Ok(sayso_policy::decide(action, &self.context(scene, action)?))
     }
 
     /// Under the settings as they are now. An Undo request has no call, and so no decision.
     pub(super) fn decide_again(&self, record: &Record) -> Result<Option<Decision>> {
-        let (bot, thread) = (self.store.bot(record.bot)?, self.store.thread(record.thread)?);
-        Ok(record.details.action().map(|action| sayso_policy::decide(&action, &self.context(&bot, &thread))))
+        record.details.action().map(|action| self.decide(&self.scene(record.thread)?, &action)).transpose()
+    }
+
+    /// Empty for anything but an app's tool, or a tool that Sayso doesn't know.
+    pub(super) fn tool_facts(&self, call: &Call) -> Result<ToolFacts> {
+        match call {
+            Call::Tool { app, tool, .. } => Ok(self.store.tool(app.as_deref(), tool)?.facts),
+            _ => Ok(ToolFacts::default()),
+        }
     }
 }
 

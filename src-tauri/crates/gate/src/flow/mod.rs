@@ -2,6 +2,7 @@
 
 mod admit;
 mod allow;
+mod apps;
 mod card;
 mod commands;
 mod grants;
@@ -10,8 +11,11 @@ mod keeping;
 mod precedents;
 mod queries;
 mod refuse;
+mod repeats;
+mod replay;
 mod revise;
 mod rules;
+mod spaces;
 mod state;
 mod tidy;
 mod turns;
@@ -19,4 +23,6 @@ mod undo;
 
 pub(crate) use admit::Admission;
 pub(crate) use judge::{action_of, read_safely};
+pub(crate) use repeats::Way;
+pub(crate) use spaces::spaces_around;
 pub(crate) use state::State;

@@ -31,6 +31,13 @@ impl Gate {
                 actions.iter_mut().for_each(|summary| state.freshen(summary));
                 Response::History { actions, more }
             }
+            Query::Apps => {
+                let state = self.state();
+                Response::Apps { apps: state.apps()?, limits: state.limits.clone() }
+            }
+            Query::Replay { change, before } => {
+                Response::Replay { replay: self.state().replay(change, before)? }
+            }
             Query::Rules => Response::Rules { rules: self.state().saved_rules()? },
         })
     }
@@ -55,7 +62,7 @@ impl State {
             threads.push(self.store.thread(request.thread)?);
         }
         let threads = threads.into_iter().map(|thread| self.thread(thread)).collect();
-        Ok(Overview { bots, threads, waiting, settings: self.settings.shown() })
+        Ok(Overview { bots, threads, waiting, spaces: self.spaces.clone(), settings: self.settings.shown() })
     }
 
     fn timeline(&self, thread: Id, before: Option<Id>, limit: u32) -> Result<Response> {
@@ -81,12 +88,10 @@ impl State {
     }
 
     fn thread(&self, row: ThreadRow) -> Thread {
-        let folder_name =
-            || row.folder.file_name().unwrap_or(row.folder.as_os_str()).to_string_lossy().into_owned();
         Thread {
             id: row.id,
             bot: row.bot,
-            title: row.title.clone().unwrap_or_else(folder_name),
+            title: row.shown_title(),
             locked_until: row.locked_until(self.has_request(row.id)),
             folder: row.folder,
             level: row.level,

@@ -193,6 +193,7 @@ impl State {
 
     /// Leaves the person's own Undo requests waiting, as they belong to no turn.
     pub(super) fn refuse_calls_in(&mut self, thread: Id, refusal: &Refusal) -> Result<()> {
+        self.revoke_passes(Some(thread), None);
         self.refuse_where(
             |Waiting { record, .. }| record.thread == thread && record.details.call.is_some(),
             refusal,

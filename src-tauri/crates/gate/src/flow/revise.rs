@@ -70,6 +70,27 @@ impl Gate {
         Ok(())
     }
 
+    /// After the person has said what a tool does, its waiting cards say so too.
+    pub(super) fn reread_tool_calls(&self) -> Result<()> {
+        let is_tool = |waiting: &&Waiting| matches!(waiting.record.details.call, Some(Call::Tool { .. }));
+        let ids: Vec<Id> =
+            self.state().waiting.values().filter(is_tool).map(|waiting| waiting.record.id).collect();
+        for id in ids {
+            let mut state = self.state();
+            let Some(waiting) = state.waiting.get(&id) else { continue };
+            let (shown, subject) = (Shown { id, revision: waiting.revision }, waiting.subject());
+            let Some(Subject { call, mut surroundings, .. }) = subject else { continue };
+            let facts = state.tool_facts(&call)?;
+            if std::mem::replace(&mut surroundings.tool, facts) != surroundings.tool {
+                let reading = read_safely(&call, &surroundings);
+                state.waiting.entry(id).and_modify(|waiting| waiting.surroundings = surroundings);
+                state.replace_reading(shown, call, reading, false)?;
+                self.preview_soon(id);
+            }
+        }
+        Ok(())
+    }
+
     /// A yes is for what was shown: the same scripts, the same real paths, no more files to delete, and a
     /// copy if one was promised. Keeps that copy, and returns what Undo will be able to do.
     pub(super) fn prepare(&self, shown: Shown) -> Result<Option<Undo>> {
@@ -122,9 +143,8 @@ impl State {
     fn replace_reading(&mut self, shown: Shown, call: Call, reading: Reading, edited: bool) -> Result<()> {
         let waiting = self.as_shown(shown)?;
         let mut record = waiting.record.clone();
-        let (bot, thread) = (self.store.bot(record.bot)?, self.store.thread(record.thread)?);
         let action = action_of(&record.details.tool, &call, &reading.steps);
-        let decision = sayso_policy::decide(&action, &self.context(&bot, &thread));
+        let decision = self.decide(&self.scene(record.thread)?, &action)?;
         let verdict = decision.verdict;
         if edited && verdict == Verdict::Block {
             return Err(invalid(format!("That edit can't run. {}", decision.because())));

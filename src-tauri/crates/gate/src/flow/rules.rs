@@ -2,22 +2,52 @@
 
 use std::path::{Path, PathBuf};
 
+use sayso_effects::{ToolKind, tool_kind};
 use sayso_policy::{Kind, Rule, Ruling, Scope, Target};
 
 use super::State;
 use crate::api::{Event, Id, SavedRule};
-use crate::error::{Result, invalid};
-use crate::store::RuleRow;
+use crate::error::{Result, invalid, not_found};
+use crate::store::{RuleRow, Store};
 
 const MAX_RULE_BYTES: usize = 16 * 1024;
 
 impl State {
-    pub(super) fn add_rule(&mut self, mut rule: Rule) -> Result<Id> {
-        match rule.scope {
-            Scope::Thread { thread } => drop(self.store.thread(thread)?),
-            Scope::Bot { bot } => drop(self.store.bot(bot)?),
-            Scope::Everywhere => {}
-        }
+    pub(super) fn add_rule(&mut self, rule: Rule) -> Result<Id> {
+        let rule = self.checked_rule(rule)?;
+        let id = self.store.write_durably(|| self.store.add_rule(&rule, false))?;
+        self.rules.insert(id, rule);
+        self.announce(Event::Everything);
+        Ok(id)
+    }
+
+    pub(super) fn set_ruling(&mut self, target: Target, scope: Scope, ruling: Option<Ruling>) -> Result<()> {
+        let covers = match &target {
+            Target::Tool { app, tool } => {
+                match tool_kind(app.as_deref(), tool, &self.store.tool(app.as_deref(), tool)?.facts) {
+                    ToolKind::Send => vec![Kind::Send],
+                    ToolKind::Delete => vec![Kind::Delete],
+                    ToolKind::Read | ToolKind::Change | ToolKind::Unknown => Vec::new(),
+                }
+            }
+            _ => Vec::new(),
+        };
+        let rule =
+            self.checked_rule(Rule { ruling: ruling.unwrap_or(Ruling::Block), target, scope, covers })?;
+        self.change_rules(|store| {
+            store.remove_rules_for(&rule.target, &rule.scope)?;
+            ruling.map_or(Ok(()), |_| store.add_rule(&rule, false).map(drop))
+        })
+    }
+
+    pub(super) fn change_rules(&mut self, change: impl FnOnce(&Store) -> Result<()>) -> Result<()> {
+        self.store.write_durably(|| change(&self.store))?;
+        self.reload_rules()
+    }
+
+    /// The rule as it would be saved.
+    pub(super) fn checked_rule(&self, mut rule: Rule) -> Result<Rule> {
+        self.place(&rule.scope, false)?;
         rule.target = normalised(rule.target)?;
         // A card is what an Ask is made for, whatever the step.
         let asks = rule.ruling == Ruling::Ask;
@@ -25,10 +55,27 @@ impl State {
             .into_iter()
             .filter(|kind| asks || rule.covers.contains(kind))
             .collect();
-        let id = self.store.write_durably(|| self.store.add_rule(&rule, false))?;
-        self.rules.insert(id, rule);
-        self.announce(Event::Everything);
-        Ok(id)
+        Ok(rule)
+    }
+
+    /// Where a rule applies, in words. Fails if there is no such place.
+    fn place(&self, scope: &Scope, session: bool) -> Result<String> {
+        Ok(match *scope {
+            Scope::Thread { thread } => {
+                let until = if session { ", until it or Sayso closes" } else { "" };
+                format!("in the thread “{}”{until}", self.store.thread(thread)?.shown_title())
+            }
+            Scope::Bot { bot } => format!("for {}", self.store.bot(bot)?.bot.name),
+            Scope::Space { space } => {
+                let found = self
+                    .spaces
+                    .iter()
+                    .find(|other| other.id == space)
+                    .ok_or_else(|| not_found("space", space))?;
+                format!("in the space {}", found.folder.display())
+            }
+            Scope::Everywhere => "everywhere".into(),
+        })
     }
 
     pub(super) fn reload_rules(&mut self) -> Result<()> {
@@ -44,12 +91,7 @@ impl State {
                 Ruling::Ask => "Asks about",
                 Ruling::Block => "Blocks",
             };
-            let place = match row.rule.scope {
-                Scope::Thread { .. } if row.session => "in one thread, until it or Sayso closes".into(),
-                Scope::Thread { .. } => "in one thread".into(),
-                Scope::Bot { bot } => format!("for {}", self.store.bot(bot)?.bot.name),
-                Scope::Everywhere => "everywhere".into(),
-            };
+            let place = self.place(&row.rule.scope, row.session)?;
             Ok(format!("{verb} {}, {place}.", covered(&row.rule)))
         };
         let saved = |row: RuleRow| {

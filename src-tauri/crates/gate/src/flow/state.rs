@@ -9,7 +9,8 @@ use tokio::sync::{broadcast, oneshot};
 
 use super::grants::Grant;
 use super::refuse::Refusal;
-use crate::api::{ErrorCode, Event, GateError, Id, Outcome, Shown, Status, Time};
+use super::repeats::{Passes, Way};
+use crate::api::{ErrorCode, Event, GateError, Id, Limit, Outcome, Shown, Space, Status, Time};
 use crate::copies::Copies;
 use crate::error::Result;
 use crate::store::{Record, SettingsRow, Store};
@@ -18,6 +19,9 @@ pub(crate) struct State {
     pub store: Store,
     pub settings: SettingsRow,
     pub rules: Rulebook,
+    pub spaces: Vec<Space>,
+    pub limits: Vec<Limit>,
+    pub passes: Passes,
     pub waiting: BTreeMap<Id, Waiting>,
     pub copies: Arc<Copies>,
     /// The agents' ids for calls that have a copy and may still be running.
@@ -30,6 +34,7 @@ pub(crate) struct Waiting {
     pub record: Record,
     pub revision: u32,
     pub call_id: Option<String>,
+    pub way: Way,
     pub editable: bool,
     pub expires_at: Option<Time>,
     pub surroundings: Surroundings,
@@ -47,6 +52,7 @@ impl Waiting {
             record,
             revision: 0,
             call_id: None,
+            way: Way::Hook,
             editable: false,
             expires_at: None,
             surroundings,
@@ -69,6 +75,9 @@ impl State {
         })?;
         let (settings, rules) = (store.settings()?, store.rulebook()?);
         Ok(Self {
+            spaces: store.spaces()?,
+            limits: store.limits()?,
+            passes: Passes::new(),
             store,
             settings,
             rules,

@@ -4,8 +4,9 @@ use sayso_effects::{make_visible, mask_secrets};
 
 use super::State;
 use super::refuse::Refusal;
+use super::spaces::{default_level, spaces_around};
 use crate::Gate;
-use crate::api::{Event, Happening, Origin, Time};
+use crate::api::{Event, Happening, Id, Origin, Time};
 use crate::error::{Result, invalid};
 use crate::store::{BotRow, Remark, StoppedTurn, ThreadRow, now};
 
@@ -25,6 +26,8 @@ const MAX_REMARK_CHARS: usize = 50_000;
 pub(super) struct Scene {
     pub bot: BotRow,
     pub thread: ThreadRow,
+    /// The customized spaces that the thread works in.
+    pub spaces: Vec<Id>,
 }
 
 impl Gate {
@@ -34,10 +37,12 @@ impl Gate {
             Happening::ThreadStarted => self.state().greet(origin),
             Happening::Prompted { text } => self.state().start_turn(origin, &text),
             Happening::CallEnded { call_id } => {
+                self.state().revoke_passes(None, Some(&call_id));
                 self.seal_copy(&call_id);
                 Ok(())
             }
             Happening::TurnEnded { reply } => self.state().end_turn(origin, reply.as_deref(), false),
+            Happening::ToolsListed { app, tools } => self.state().note_tools(&app, tools),
             Happening::ThreadEnded => self.state().end_turn(origin, None, true),
         }
     }
@@ -54,9 +59,13 @@ impl State {
             let bot = self.bot_of(&origin.agent, &origin.name)?;
             let thread = match self.store.find_thread(bot.bot.id, origin)? {
                 Some(thread) => thread,
-                None => self.store.add_thread(&bot.bot, origin)?,
+                None => self.store.add_thread(
+                    bot.bot.id,
+                    origin,
+                    default_level(&self.spaces, &bot.bot, &origin.folder),
+                )?,
             };
-            let before = Scene { bot, thread };
+            let before = self.scene_of(bot, thread);
             let mut scene = before.clone();
             scene.thread.ended = false;
             if scene.bot.bot.last_heard.is_none() || (now() - scene.thread.last_active).abs() >= ACTIVITY_MS {
@@ -74,6 +83,19 @@ impl State {
         })
     }
 
+    pub(super) fn scene(&self, thread: Id) -> Result<Scene> {
+        let thread = self.store.thread(thread)?;
+        Ok(self.scene_of(self.store.bot(thread.bot)?, thread))
+    }
+
+    fn scene_of(&self, bot: BotRow, thread: ThreadRow) -> Scene {
+        Scene {
+            spaces: spaces_around(&self.spaces, &thread.folder).map(|space| space.id).collect(),
+            bot,
+            thread,
+        }
+    }
+
     pub(super) fn bot_of(&self, agent: &str, name: &str) -> Result<BotRow> {
         match self.store.find_bot(agent)? {
             Some(bot) => Ok(bot),
@@ -81,7 +103,7 @@ impl State {
         }
     }
 
-    pub(super) fn find_thread(&self, origin: &Origin) -> Result<Option<ThreadRow>> {
+    fn find_thread(&self, origin: &Origin) -> Result<Option<ThreadRow>> {
         self.store.find_bot(&origin.agent)?.map_or(Ok(None), |bot| self.store.find_thread(bot.bot.id, origin))
     }
 

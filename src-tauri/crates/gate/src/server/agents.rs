@@ -8,11 +8,15 @@ use tokio::task::block_in_place;
 use super::link::Link;
 use crate::Gate;
 use crate::api::{FromAgent, Outcome, Status, Submission, ToAgent};
-use crate::flow::Admission;
+use crate::flow::{Admission, Way};
 
 pub(super) async fn attend(gate: Gate, mut link: Link) -> io::Result<()> {
     match link.receive().await {
-        Ok(FromAgent::Submit(submission)) => submit(&gate, &mut link, *submission).await,
+        Ok(FromAgent::Submit(submission)) => {
+            let way = if submission.second_look { Way::Prompt } else { Way::Hook };
+            submit(&gate, &mut link, *submission, way).await
+        }
+        Ok(FromAgent::Relay(submission)) => submit(&gate, &mut link, *submission, Way::Proxy).await,
         Ok(FromAgent::Report { origin, happening }) => {
             // A report that can't be stored changes nothing for the agent.
             let _ = block_in_place(|| gate.report(&origin, happening));
@@ -24,10 +28,10 @@ pub(super) async fn attend(gate: Gate, mut link: Link) -> io::Result<()> {
     }
 }
 
-async fn submit(gate: &Gate, link: &mut Link, submission: Submission) -> io::Result<()> {
+async fn submit(gate: &Gate, link: &mut Link, submission: Submission, way: Way) -> io::Result<()> {
     let patience = submission.patience_ms.map_or(Duration::MAX, Duration::from_millis);
     let arrived = tokio::time::Instant::now();
-    let outcome = match block_in_place(|| gate.submit(submission)) {
+    let outcome = match block_in_place(|| gate.submit(submission, way)) {
         Err(error) => refusal(error.message),
         Ok(Admission::Decided(outcome)) => outcome,
         Ok(Admission::Waiting { id, mut outcome }) => {

@@ -61,16 +61,6 @@ impl Store {
         self.all(select!("details", "WHERE status != 'allowed' AND status = 'pending'"), [], whole)
     }
 
-    /// The newest first.
-    pub fn recent_actions(&self, thread: Id, since: Time) -> Result<Vec<Record>> {
-        let sql = select!(
-            "details",
-            "WHERE id IN (SELECT id FROM entries WHERE thread = ? ORDER BY id DESC LIMIT 32)
-                AND type = 'action' AND at >= ? ORDER BY id DESC"
-        );
-        self.all(sql, [thread, since], whole)
-    }
-
     /// The bot's latest requests that a person allowed or denied, the newest first.
     pub fn recent_answers(&self, bot: Id, since: Time) -> Result<Vec<Record>> {
         let sql = select!(

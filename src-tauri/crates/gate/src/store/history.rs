@@ -1,15 +1,25 @@
 //! Searching old actions, and letting them go.
 
 use rusqlite::{ToSql, params};
+use sayso_policy::Step;
 
 use super::Store;
 use super::entries::{select, summary};
-use super::json::Name;
+use super::json::{Name, json};
 use crate::api::{HistoryFilter, Id, Status, Summary, Time};
 use crate::error::Result;
 
 /// How many entries one call indexes or removes, so that no agent waits long behind it.
 const BATCH: Id = 256;
+
+/// As much of an action as deciding it again needs.
+pub(crate) struct PastAction {
+    pub id: Id,
+    pub thread: Id,
+    pub tool: String,
+    pub app: Option<String>,
+    pub steps: Vec<Step>,
+}
 
 impl Store {
     /// The newest first.
@@ -43,6 +53,28 @@ impl Store {
         sql += &format!(" ORDER BY {order} DESC LIMIT ?");
         values.push(&limit);
         self.all(&sql, values.as_slice(), |row| summary(row, row.get(7)?))
+    }
+
+    /// The newest first.
+    pub fn past_actions(&self, before: Id, limit: u32) -> Result<Vec<PastAction>> {
+        let sql = "SELECT id, thread, coalesce(details ->> '$.call.tool', details ->> 'tool'), details ->> '$.call.app',
+            details -> 'steps' FROM entries WHERE type = 'action' AND id < ? AND details ->> 'undoes' IS NULL
+            ORDER BY id DESC LIMIT ?";
+        self.all(sql, params![before, limit], |row| {
+            Ok(PastAction {
+                id: row.get(0)?,
+                thread: row.get(1)?,
+                tool: row.get(2)?,
+                app: row.get(3)?,
+                steps: json(row, 4)?,
+            })
+        })
+    }
+
+    /// The lowest and the highest.
+    pub fn entry_ids(&self) -> Result<(Id, Id)> {
+        let sql = "SELECT (SELECT min(id) FROM entries), (SELECT max(id) FROM entries) FROM entries LIMIT 1";
+        Ok(self.first(sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?.unwrap_or_default())
     }
 
     /// Indexing is kept out of the hook's path. Returns whether there was anything to do.

@@ -7,7 +7,9 @@ mod json;
 mod record;
 mod rules;
 mod settings;
+mod spaces;
 mod threads;
+mod tools;
 
 use rusqlite::{Connection, OpenFlags, Params, Row};
 use rusqlite_migration::{M, Migrations};
@@ -18,8 +20,9 @@ pub(crate) use self::record::{Details, Gist, Record};
 pub(crate) use self::rules::RuleRow;
 pub(crate) use self::settings::SettingsRow;
 pub(crate) use self::threads::{StoppedTurn, ThreadRow};
+pub(crate) use self::tools::ToolRow;
 use crate::Home;
-use crate::api::{ErrorCode, GateError, Time};
+use crate::api::{ErrorCode, GateError, Id, Time};
 use crate::error::{Result, store_failure};
 use crate::home::open_private;
 
@@ -76,6 +79,10 @@ impl Store {
 
     fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
         Ok(self.db.prepare_cached(sql)?.execute(params)?)
+    }
+
+    fn returned_id(&self, sql: &str, params: impl Params) -> Result<Id> {
+        self.all(sql, params, |row| row.get(0))?.pop().ok_or_else(|| store_failure("a row wasn't saved"))
     }
 
     fn all<T>(

@@ -51,8 +51,6 @@ pub(crate) struct Details {
     pub by_person: bool,
     pub edited: bool,
     pub preview: Option<Preview>,
-    /// Its yes has answered the agent's own prompt too, which it does once.
-    pub answered_prompt: bool,
 }
 
 impl<D> Record<D> {

@@ -1,12 +1,12 @@
 //! The table of saved rules.
 
 use rusqlite::params;
-use sayso_policy::{Rule, Rulebook};
+use sayso_policy::{Rule, Rulebook, Scope, Target};
 
 use super::json::{Json, json};
 use super::{Store, now};
 use crate::api::{Id, Time};
-use crate::error::{Result, not_found, store_failure};
+use crate::error::{Result, not_found};
 
 pub(crate) struct RuleRow {
     pub id: Id,
@@ -29,6 +29,10 @@ impl Store {
         })
     }
 
+    pub fn rule(&self, id: Id) -> Result<Option<Rule>> {
+        self.first("SELECT rule FROM rules WHERE id = ?", [id], |row| json(row, 0))
+    }
+
     pub fn rulebook(&self) -> Result<Rulebook> {
         Ok(self.rules()?.into_iter().filter(|row| row.enabled).map(|row| (row.id, row.rule)).collect())
     }
@@ -37,8 +41,7 @@ impl Store {
     pub fn add_rule(&self, rule: &Rule, session: bool) -> Result<Id> {
         let sql = "INSERT INTO rules (rule, session, created) VALUES (?, ?, ?)
             ON CONFLICT DO UPDATE SET enabled = 1, session = excluded.session AND (session OR NOT enabled) RETURNING id";
-        let ids = self.all(sql, params![Json(rule), session, now()], |row| row.get(0))?;
-        ids.first().copied().ok_or_else(|| store_failure("the rule wasn't saved"))
+        self.returned_id(sql, params![Json(rule), session, now()])
     }
 
     pub fn switch_rule(&self, id: Id, enabled: bool) -> Result<()> {
@@ -47,6 +50,12 @@ impl Store {
 
     pub fn remove_rule(&self, id: Id) -> Result<()> {
         found(self.run("DELETE FROM rules WHERE id = ?", [id])?, id)
+    }
+
+    pub fn remove_rules_for(&self, target: &Target, scope: &Scope) -> Result<usize> {
+        let sql =
+            "DELETE FROM rules WHERE rule -> 'target' = json(?) COLLATE NOCASE AND rule -> 'scope' = json(?)";
+        self.run(sql, params![Json(target), Json(scope)])
     }
 
     /// Those of one thread, or of all.

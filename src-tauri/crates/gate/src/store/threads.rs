@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::{Json, Name, json, name};
 use super::{Store, now};
-use crate::api::{Bot, Id, Origin, Time};
+use crate::api::{Id, Origin, Time};
 use crate::error::{Result, not_found};
 
 #[derive(Clone, PartialEq)]
@@ -25,6 +25,14 @@ pub(crate) struct ThreadRow {
     pub turns: Turns,
     pub ended: bool,
     pub last_active: Time,
+}
+
+impl ThreadRow {
+    pub fn shown_title(&self) -> String {
+        let folder =
+            || self.folder.file_name().unwrap_or(self.folder.as_os_str()).to_string_lossy().into_owned();
+        self.title.clone().unwrap_or_else(folder)
+    }
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -68,10 +76,10 @@ impl Store {
         self.first(select!("WHERE bot = ? AND key = ?"), params![bot, key(origin)], read)
     }
 
-    pub fn add_thread(&self, bot: &Bot, origin: &Origin) -> Result<ThreadRow> {
+    pub fn add_thread(&self, bot: Id, origin: &Origin, level: Level) -> Result<ThreadRow> {
         self.run(
             "INSERT INTO threads (bot, key, folder, level, last_active) VALUES (?, ?, ?, ?, ?)",
-            params![bot.id, key(origin), origin.folder.to_string_lossy(), Name(bot.level), now()],
+            params![bot, key(origin), origin.folder.to_string_lossy(), Name(level), now()],
         )?;
         self.thread(self.db.last_insert_rowid())
     }
@@ -94,10 +102,9 @@ impl Store {
         .map(drop)
     }
 
-    /// Each of these actions is a run of its own, so the next one should get the bot's new level.
-    pub fn relevel_folder_threads(&self, bot: Id, level: Level) -> Result<()> {
-        let sql = "UPDATE threads SET level = ? WHERE bot = ? AND key GLOB 'folder:*'";
-        self.run(sql, params![Name(level), bot]).map(drop)
+    /// Those that a bot's actions share when they name no conversation.
+    pub fn folder_threads(&self) -> Result<Vec<ThreadRow>> {
+        self.all(select!("WHERE key GLOB 'folder:*'"), [], read)
     }
 
     pub fn remove_empty_threads(&self, before: Time) -> Result<usize> {

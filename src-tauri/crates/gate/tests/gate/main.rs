@@ -1,0 +1,10 @@
+//! The gate through its real sockets, on a real store and real files.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod answers;
+mod grants;
+mod history;
+mod rig;
+mod trust;
+mod turns;
+mod undo;
