@@ -23,7 +23,6 @@ pub struct Checker {
 }
 
 pub struct Checked {
-    pub level: Level,
     pub decision: Decision,
     pub because: String,
     pub reading: Reading,
@@ -74,7 +73,7 @@ impl Checker {
         let context =
             Context { bot: self.bot, spaces: &spaces, ..Context::new(level, &self.rows, &self.rules) };
         let decision = sayso_policy::decide(&action_of("Bash", call, &reading.steps), &context);
-        Checked { level, because: decision.because(), decision, reading }
+        Checked { because: decision.because(), decision, reading }
     }
 }
 

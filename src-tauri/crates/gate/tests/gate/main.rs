@@ -2,9 +2,11 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod answers;
+mod apps;
 mod grants;
 mod history;
 mod rig;
+mod rules;
 mod trust;
 mod turns;
 mod undo;
