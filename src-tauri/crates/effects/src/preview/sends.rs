@@ -95,7 +95,7 @@ fn flatten(label: &str, value: &Value, fields: &mut Vec<Field>) {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let own_label = if label.is_empty() { "Input" } else { label };
     match value {
-        Value::Object(inner) => {
+        Value::Object(inner) if !inner.is_empty() || label.is_empty() => {
             for (key, value) in inner {
                 // A key that isn't plain words stays as it is, so that none can pass for another.
                 let plain = key.starts_with(char::is_alphabetic)

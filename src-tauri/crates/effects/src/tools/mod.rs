@@ -138,3 +138,12 @@ pub(crate) fn tool_words(app: Option<&str>, tool: &str) -> Vec<String> {
     }
     words
 }
+
+/// Everyone that a tool's input addresses.
+pub(crate) fn recipients(input: &serde_json::Value) -> Vec<&str> {
+    input::arguments(input)
+        .iter()
+        .filter(|argument| argument.is_recipient())
+        .map(|argument| argument.text)
+        .collect()
+}

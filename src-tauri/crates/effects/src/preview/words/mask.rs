@@ -163,12 +163,14 @@ fn value(text: &str, start: usize) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let quote = bytes.get(start).copied().filter(|byte| b"\"'".contains(byte));
     let start = start + usize::from(quote.is_some());
+    // In `grep "token=" x`, the quote ends a text rather than starting the value.
+    bytes.get(start).filter(|first| !b"$& \t".contains(first))?;
     let length = run(&bytes[start..], |byte| match quote {
         Some(quote) => byte != quote && !b"\n;|`(".contains(&byte),
         None => !byte.is_ascii_whitespace() && !b"\"'`;|&<>(),}".contains(&byte),
     });
     let runs = matches!(bytes.get(start + length), Some(b'(' | b'`'));
-    (!runs && bytes.get(start) != Some(&b'$')).then_some(start..start + length)
+    (!runs).then_some(start..start + length)
 }
 
 #[cfg(test)]
@@ -214,6 +216,7 @@ mod tests {
             "mkdir -parents sk-learn-tutorial-for-people",
             "git clone ssh://git@example.com/r",
             "grep token src",
+            "grep \"token=\" a && rm \"b\"",
         ] {
             assert_eq!(mask_secrets(text), text);
         }

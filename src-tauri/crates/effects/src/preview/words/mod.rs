@@ -1,6 +1,7 @@
 //! Puts an action into words without looking at the disk.
 
 pub mod english;
+mod headline;
 mod mask;
 mod question;
 mod visible;
@@ -9,18 +10,14 @@ use std::path::Path;
 
 pub use mask::mask_secrets;
 use sayso_policy::{Hazard, Kind, Mark, Step};
-use serde_json::Value;
 pub use visible::make_visible;
 
 use self::english::{capital, count, list, one_line};
 use super::Wording;
 use crate::call::Call;
 use crate::reading::{Reading, Surroundings};
-use crate::tools::{app_name, patch};
 
-const HEADLINE_LENGTH: usize = 160;
 const PHRASE_LENGTH: usize = 300;
-const OPENING_BYTES: usize = 2048;
 const MOST_PHRASES: usize = 4;
 
 /// `asked` are the positions of the steps that the wording should lead with. Touches no file.
@@ -31,7 +28,7 @@ pub fn wording(call: &Call, reading: &Reading, asked: &[usize], surroundings: &S
     Wording {
         question: format!("{}?", capital(&order)),
         intent: format!("wants to {order}"),
-        headline: headline(call, surroundings),
+        headline: headline::of(call, reading.steps.iter().any(|step| step.is(Kind::Send)), surroundings),
         sentence: sentence(phrases),
     }
 }
@@ -108,52 +105,4 @@ pub(super) fn sentence(phrases: impl Iterator<Item = String>) -> String {
 pub(super) fn short_path(path: &Path, folder: &Path) -> String {
     let inside = path.strip_prefix(folder).ok().filter(|rest| !rest.as_os_str().is_empty());
     inside.unwrap_or(path).to_string_lossy().into_owned()
-}
-
-/// The start of a value as JSON, at the same cost for any size.
-fn opening(value: &Value) -> String {
-    fn trimmed(value: &Value, room: &mut usize) -> Value {
-        let cut = |text: &str| text[..text.floor_char_boundary(OPENING_BYTES)].to_owned();
-        *room = room.saturating_sub(1);
-        match value {
-            Value::String(text) => cut(text).into(),
-            Value::Array(items) => {
-                items.iter().map_while(|item| (*room > 0).then(|| trimmed(item, room))).collect()
-            }
-            Value::Object(fields) => fields
-                .iter()
-                .map_while(|(key, value)| (*room > 0).then(|| (cut(key), trimmed(value, room))))
-                .collect(),
-            other => other.clone(),
-        }
-    }
-    // Each value takes a character or more, so what is left out would be cut anyway.
-    trimmed(value, &mut { HEADLINE_LENGTH }).to_string()
-}
-
-fn headline(call: &Call, surroundings: &Surroundings) -> String {
-    let short = |path: &Path| short_path(path, &surroundings.folder);
-    let text = match call {
-        Call::Shell { command, .. } => return one_line(command, HEADLINE_LENGTH),
-        Call::Read { path } => format!("Read {}", short(path)),
-        Call::List { path, pattern: Some(pattern) } => format!("Find {pattern} in {}", short(path)),
-        Call::List { path, pattern: None } => format!("List {}", short(path)),
-        Call::Search { path, pattern, .. } => format!("Search {} for {pattern}", short(path)),
-        Call::Write { path, .. } => format!("Write {}", short(path)),
-        Call::Edit { path, .. } => format!("Edit {}", short(path)),
-        Call::Delete { path } => format!("Delete {}", short(path)),
-        Call::Fetch { url } => format!("Fetch {url}"),
-        Call::WebSearch { query } => format!("Search the web for {query}"),
-        Call::Patch { patch } => {
-            let files =
-                patch::parse(patch).unwrap_or_default().into_iter().filter_map(|file| file.to.or(file.from));
-            format!("Patch {}", files.map(|file| short(Path::new(&file))).collect::<Vec<_>>().join(", "))
-        }
-        Call::Tool { app, tool, input } => {
-            let app = app.as_deref().map_or(String::new(), |app| format!("{}: ", app_name(app)));
-            let has_input = input.as_object().map_or(!input.is_null(), |fields| !fields.is_empty());
-            format!("{app}{tool} {}", if has_input { opening(input) } else { String::new() })
-        }
-    };
-    one_line(&text, HEADLINE_LENGTH)
 }
