@@ -1,6 +1,7 @@
 //! Reads code in languages other than bash.
 
 mod awk;
+mod cmd;
 mod redis;
 mod scanner;
 mod script;
@@ -41,6 +42,7 @@ fn read(language: Language, source: &str, arguments: &[Word], file: Option<&Path
     let source = &clean(source);
     let deeds = match language {
         Language::Bash => vec![run_shell(source)],
+        Language::Cmd => cmd::deeds(source, arguments),
         Language::Awk => awk::deeds(source),
         Language::Sed => sed::deeds(source),
         Language::Sql => sql::deeds(source),

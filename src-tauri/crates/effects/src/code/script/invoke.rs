@@ -236,10 +236,19 @@ impl Walker<'_> {
         if !rule.starts_with("serves") {
             let item = match (&result, &call.receiver) {
                 (Value::Unknown, Some(receiver)) => receiver.element(),
+                (Value::Unknown, None) => call
+                    .positional
+                    .iter()
+                    .rfind(|value| !self.is_callable(value))
+                    .map(Value::element)
+                    .unwrap_or_default(),
                 (result, _) => result.element(),
             };
             let given = call.positional.iter().chain(call.named.iter().map(|(_, value)| value));
-            given.for_each(|value| self.call_back(value, &item));
+            let takes_names = self.language != Language::Php || call.name.starts_with("array_");
+            given
+                .filter(|value| takes_names || !matches!(value, Value::Text(_)))
+                .for_each(|value| self.call_back(value, &item));
         }
         result
     }
@@ -253,6 +262,10 @@ impl Walker<'_> {
             Value::Object(name, _) if self.is_callable(value) && self.table.exact(name) != Some("runs") => {
                 let item = if matches!(item, Value::Object(_, None)) { Value::Unknown } else { item.clone() };
                 self.invoke(value, &Call { positional: vec![item], ..Call::default() });
+            }
+            // PHP names its callbacks with strings.
+            Value::Text(name) if self.language == Language::Php && self.table.exact(&name.text).is_some() => {
+                self.call_back(&Value::Object(name.text.clone(), None), item);
             }
             value => value.parts().for_each(|part| self.call_back(part, item)),
         }

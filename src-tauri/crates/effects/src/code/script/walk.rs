@@ -326,6 +326,7 @@ impl<'a> Walker<'a> {
             (_, Value::Object(name, _)) if &*name != "process" => {
                 self.execute(&format!("sets {key} of {name}"))
             }
+            _ if self.language == Language::PowerShell => self.execute(&format!("sets {key}")),
             _ => {}
         }
     }

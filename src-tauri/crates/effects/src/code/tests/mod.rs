@@ -10,6 +10,7 @@ use crate::word::Word;
 fn examples() -> Vec<(Language, String, &'static str)> {
     let others = [
         (Language::Awk, include_str!("awk.txt")),
+        (Language::Cmd, include_str!("cmd.txt")),
         (Language::Sed, include_str!("sed.txt")),
         (Language::Sql, include_str!("sql.txt")),
         (Language::Redis, include_str!("redis.txt")),
@@ -79,9 +80,11 @@ fn a_script_finds_paths_from_its_own_place() {
 fn deep_nesting_is_opaque() {
     let nested = format!("{}1{}", "f(".repeat(5000), ")".repeat(5000));
     let chained = format!("f(){}", ".g()".repeat(5000));
-    for language in [Language::Python, Language::JavaScript, Language::Ruby] {
+    for language in
+        [Language::Python, Language::JavaScript, Language::Ruby, Language::Perl, Language::PowerShell]
+    {
         assert!(read(language, &nested).contains("opaque"), "{language:?}");
-        assert!(read(language, &chained).contains("opaque"), "{language:?}");
+        assert!(language == Language::Perl || read(language, &chained).contains("opaque"), "{language:?}");
     }
 }
 

@@ -12,7 +12,13 @@ impl Walker<'_> {
         let place = effect.operand(0);
         match effect.verb {
             "read" => {
-                let paths = self.paths(call, place);
+                let (urls, paths): (Vec<_>, Vec<_>) = self
+                    .paths(call, place)
+                    .into_iter()
+                    .partition(|path| path.text.starts_with("http") && path.text.contains("://"));
+                self.deeds.extend(urls.iter().map(|url| Deed::Fetch(url.word())));
+                let paths: Vec<_> =
+                    paths.into_iter().filter(|path| !matches!(&*path.text, "0" | "php://stdin")).collect();
                 self.deeds
                     .extend(paths.iter().filter(|path| !path.scratch).map(|path| Deed::Read(path.word())));
                 return Some(Value::either(paths.into_iter().map(Value::Content)));
@@ -27,6 +33,12 @@ impl Walker<'_> {
             }
             "write" => self.paths(call, place).iter().for_each(|path| self.write(path)),
             "open" => return Some(self.open(effect, call)),
+            "open-by-sign" => self.open_by_sign(call),
+            "children" => return Some(self.children(effect, call)),
+            "read-piped" if matches!(call.get("self"), Some(Value::Text(files)) if files.glob) => {
+                self.paths(call, "self").iter().for_each(|path| self.deeds.push(Deed::Read(path.word())));
+            }
+            "read-piped" => {}
             "remove" if call.is_set(effect.option("tree")) => self.remove(call, place, &Which::Tree),
             "remove" => self.remove(call, place, &Which::File),
             "remove-tree" => self.remove(call, place, &Which::Tree),
@@ -111,6 +123,42 @@ impl Walker<'_> {
                 });
             }
         }
+    }
+
+    /// PowerShell's listing: what a pattern matches, or what is in a folder.
+    fn children(&mut self, effect: &Effect, call: &Call) -> Value {
+        let filter = call.get(effect.operand(1)).unwrap_or_default().texts();
+        let mut found = Vec::new();
+        for path in call.get(effect.operand(0)).unwrap_or_default().texts() {
+            if path.text.to_lowercase().starts_with("env:") {
+                self.reveal_environment();
+                continue;
+            }
+            self.deeds.push(Deed::List(self.path(&path).word()));
+            let name = path.text.rsplit(['/', '\\']).next().unwrap_or_default();
+            let names_files = name.contains('*') || name.trim_matches('.').contains('.') || name == ".env";
+            let inside = if call.is_set("recurse") { path.below(&Text::literal("**")) } else { path.clone() };
+            let matches =
+                filter.iter().map(|filter| if names_files { path.clone() } else { inside.below(filter) });
+            found.extend(matches.map(|path| Value::Text(Text { glob: true, ..path })));
+        }
+        Value::either(found)
+    }
+
+    /// Perl's `open`, where signs say whether it reads, writes or runs a command.
+    fn open_by_sign(&mut self, call: &Call) {
+        let written = call.get("1").unwrap_or_default().text();
+        let bare = written.text.trim_matches([' ', '<', '>', '+', '|']);
+        let positional = call
+            .get("2..")
+            .map_or_else(|| vec![Value::Text(written.with(bare))], |rest| rest.parts().cloned().collect());
+        let rule = match written.text.trim() {
+            signs if signs.starts_with(['|', '-']) || signs.ends_with('|') => "run 0..",
+            signs if signs.starts_with(['>', '+']) => "write 0",
+            signs if written.unknown && !signs.starts_with('<') => "runs; read 0",
+            _ => "read 0",
+        };
+        self.apply(rule, &Call { positional, ..call.clone() });
     }
 
     fn open(&mut self, effect: &Effect, call: &Call) -> Value {

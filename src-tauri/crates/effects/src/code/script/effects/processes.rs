@@ -5,7 +5,7 @@ use crate::code::script::table::Effect;
 use crate::code::script::tree::ANY_KEY;
 use crate::code::script::value::{Text, Value};
 use crate::code::script::walk::Walker;
-use crate::code::{run_code, sql};
+use crate::code::{cmd, run_code, sql};
 use crate::deed::{Deed, Language, Place, Source};
 use crate::word::Word;
 
@@ -16,6 +16,7 @@ impl Walker<'_> {
         match effect.verb {
             "run" => each.iter().for_each(|command| self.run(command, effect, call)),
             "eval" => each.iter().for_each(|code| self.evaluate(code, effect.option("in"))),
+            "program" => self.program(effect, call),
             "include" => each.iter().for_each(|path| self.include(&path.text())),
             "sql" => each.iter().for_each(|query| self.query(query)),
             "stop" => self
@@ -46,6 +47,28 @@ impl Walker<'_> {
     pub fn place(&self, folder: Option<Value>) -> Place {
         let folder = folder.filter(|folder| !folder.is_false()).map(|folder| self.path(&folder.text()));
         folder.or_else(|| self.folder.clone()).map_or(Place::Here, |folder| Place::Folder(folder.word()))
+    }
+
+    /// A program that PowerShell starts, which may also be one of cmd's commands.
+    fn program(&mut self, effect: &Effect, call: &Call) {
+        if let Some(block @ Value::Function(..)) = call.positional.first() {
+            self.invoke(block, &Call::default());
+            return;
+        }
+        let (mut words, mut line) = (Vec::new(), Vec::new());
+        call.get(effect.operand(0)).iter().for_each(|value| flatten(value, &mut words));
+        call.get(effect.option("line")).iter().for_each(|value| flatten(value, &mut line));
+        let is_shell = words.first().is_some_and(|program| {
+            ["powershell", "pwsh"].iter().any(|shell| program.text.starts_with(shell))
+        });
+        let split = line
+            .iter()
+            .flat_map(|part| part.text.split_whitespace().map(|word| part.with(word.trim_matches('"'))));
+        let words: Vec<_> = words.iter().cloned().chain(split).map(|word| word.word()).collect();
+        // A block given to another PowerShell has been followed here already.
+        if !(is_shell && call.positional.iter().any(|value| matches!(value, Value::Function(..)))) {
+            self.deeds.extend(cmd::command(&words, self.folder.as_ref().map(Text::word)));
+        }
     }
 
     fn run(&mut self, command: &Value, effect: &Effect, call: &Call) {

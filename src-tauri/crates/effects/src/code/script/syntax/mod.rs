@@ -2,6 +2,9 @@
 
 mod grammar;
 mod javascript;
+mod operators;
+mod perl;
+mod powershell;
 mod python;
 mod ruby;
 
@@ -17,6 +20,8 @@ pub fn parse(language: Language, source: &str) -> Expr {
                 [tree_sitter_javascript::LANGUAGE.into(), tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()];
             grammar::parse(source, &grammars, javascript::lower)
         }
+        Language::Perl | Language::Php => perl::parse(source, language == Language::Php),
+        Language::PowerShell => powershell::parse(source),
         _ => Expr::Unreadable,
     }
 }
