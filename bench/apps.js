@@ -8,11 +8,11 @@ export async function startSayso(desktop) {
   let request;
   return {
     program,
-    ask(n) {
+    async ask(n) {
       const file = `${distinct(n)}.txt`;
       desktop.write(file, "A line worth keeping.\n");
       request = desktop.sayso(["run", "--bot", "Scout", "--", "rm", file]);
-      return "Scout: Delete a file?";
+      return `Scout: ${(await desktop.request()).question}`;
     },
     withdraw: () => terminate(request),
   };

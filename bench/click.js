@@ -8,7 +8,7 @@ import { film, paintedAt } from "./screen.js";
 
 const ROUNDS = 7;
 /** How long a person takes to notice a notification and reach it. */
-const REACTION_MS = 2000;
+const REACTION_MS = 3000;
 const CASES = ["First window since the app started", "The window was open before"];
 
 export async function click(desktop) {
@@ -24,7 +24,7 @@ export async function click(desktop) {
     for (const { start, cases } of [sayso, empty]) {
       const app = await start(desktop);
       for (const [n, sample] of cases.entries()) {
-        await desktop.notifications.pointAt(app.ask(round * CASES.length + n));
+        await desktop.notifications.pointAt(await app.ask(round * CASES.length + n));
         await sleep(REACTION_MS);
         const frames = await film(desktop, () => mouse.child.stdin.write("click 1\n"));
         if (sample.previous) sample.times.push(paintedAt(frames, sample.previous));

@@ -6,12 +6,21 @@
 use std::error::Error;
 
 use tauri::{
-    AppHandle, RunEvent, WebviewUrl, WebviewWindowBuilder, include_image, menu::MenuBuilder,
+    AppHandle, RunEvent, WebviewUrl, WebviewWindowBuilder,
+    http::{HeaderValue, Response, header::CONTENT_TYPE},
+    include_image,
+    menu::MenuBuilder,
     tray::TrayIconBuilder,
 };
 
 fn main() -> tauri::Result<()> {
-    let app = tauri::Builder::default().build(tauri::generate_context!())?;
+    let app = tauri::Builder::default()
+        .register_uri_scheme_protocol("echo", |_, request| {
+            let mut response = Response::new(request.uri().path().as_bytes().to_vec());
+            response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("text/plain"));
+            response
+        })
+        .build(tauri::generate_context!())?;
     let menu = MenuBuilder::new(&app).text("quit", "Quit").build()?;
     TrayIconBuilder::new().icon(include_image!("icons/tray.png")).menu(&menu).build(&app)?;
 
@@ -34,11 +43,14 @@ fn main() -> tauri::Result<()> {
 fn window_on_click(app: &AppHandle, text: &str) -> Result<(), Box<dyn Error>> {
     #[cfg(target_os = "linux")]
     notify_rust::Notification::new().summary(text).action("default", "Open").show()?.wait_for_action(|_| {});
-    WebviewWindowBuilder::new(app, "empty", WebviewUrl::External("about:blank".parse()?))
-        .title("Sayso")
-        .inner_size(1120.0, 760.0)
-        .center()
-        .initialization_script(format!("onload = () => document.body.append({text:?})"))
-        .build()?;
+    WebviewWindowBuilder::new(
+        app,
+        "empty",
+        WebviewUrl::CustomProtocol(format!("echo://localhost/{text}").parse()?),
+    )
+    .title("Sayso")
+    .inner_size(1120.0, 760.0)
+    .center()
+    .build()?;
     Ok(())
 }

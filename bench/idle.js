@@ -46,7 +46,7 @@ async function measure(desktop, start) {
   const wakeUps = sum([...switches(pid)].map(([thread, count]) => count - (before.get(thread) ?? 0)));
   const fresh = memory(pid);
 
-  await desktop.notifications.click(app.ask(0));
+  await desktop.notifications.click(await app.ask(0));
   const hasPage = () => family(pid).some((member) => read(member, "comm").startsWith("WebKitWeb"));
   await until("the page", hasPage);
   await sleep(3000);

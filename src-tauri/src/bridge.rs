@@ -56,7 +56,7 @@ async fn desktop(
     shell: State<'_, Shell>,
     intent: DesktopIntent,
 ) -> Result<DesktopState, GateError> {
-    let (login, folder) = (app.autolaunch(), shell.gate.home().folder());
+    let login = app.autolaunch();
     match intent {
         DesktopIntent::Refresh => {}
         DesktopIntent::Connect { agent, level } => {
@@ -64,7 +64,9 @@ async fn desktop(
         }
         DesktopIntent::Disconnect { agent } => shell.with_gate(move |_| agents::disconnect(&agent)).await?,
         DesktopIntent::TryIt => shell.inbox.send(Message::Open(Some(try_it::request(&shell).await?))),
-        DesktopIntent::TestNotification => notifications::send_test(&app, folder).await.map_err(failure)?,
+        DesktopIntent::TestNotification => {
+            notifications::send_test(&app, shell.gate.home().folder()).await.map_err(failure)?
+        }
         DesktopIntent::SetStartAtLogin { on } => if on { login.enable() } else { login.disable() }
             .map_err(|error| failure(format!("Start at login couldn't be changed: {error}")))?,
         DesktopIntent::Quit => shell.inbox.send(Message::Quit),
@@ -76,7 +78,7 @@ async fn desktop(
         tray_problem: problems.tray_problem,
         notification_problem: problems.notification_problem,
         pause_shortcut: shell.pause_shortcut.clone(),
-        home: folder.to_owned(),
+        home: std::env::home_dir().unwrap_or_default(),
         version: env!("CARGO_PKG_VERSION").to_owned(),
     })
 }

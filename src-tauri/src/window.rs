@@ -33,7 +33,7 @@ impl Window {
         let view = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
             .title("Sayso")
             .inner_size(1120.0, 760.0)
-            .min_inner_size(560.0, 480.0)
+            .min_inner_size(480.0, 480.0)
             .prevent_overflow()
             .center()
             .visible(false)
@@ -73,12 +73,15 @@ impl Window {
         self.view.emit("gate", event)
     }
 
-    /// Has a hidden window lay out the card that a click would open. A visible card is never replaced.
+    /// Has a hidden window paint the card that a click would open. A visible card is never replaced.
     pub fn prepare(&mut self, request: Id) -> tauri::Result<()> {
-        if self.visible || self.request == Some(request) {
+        if self.visible {
             return Ok(());
         }
-        self.go_to(Some(request))
+        if self.request != Some(request) {
+            self.go_to(Some(request))?;
+        }
+        platform::paint_ahead(&self.view)
     }
 
     /// Comes to the front, because the person asked. With no `request`, a visible window stays where it is.

@@ -51,6 +51,10 @@ pub fn register_pause_shortcut(app: &AppHandle, inbox: Inbox) -> Option<String> 
     registered.ok().map(|()| PAUSE_SHORTCUT.to_owned())
 }
 
+pub fn paint_ahead(_window: &WebviewWindow) -> tauri::Result<()> {
+    Ok(())
+}
+
 pub fn present(window: &WebviewWindow, take_focus: bool) -> tauri::Result<()> {
     if take_focus {
         window.show()?;

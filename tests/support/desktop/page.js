@@ -57,29 +57,31 @@ class Page {
     );
   }
 
-  /** Waits until the text is on the page. */
-  async shows(wanted, selector) {
-    let text;
-    const has = async () => {
-      text = await this.text(selector);
-      return wanted instanceof RegExp ? wanted.test(text) : text.includes(wanted);
-    };
-    await until(wanted, has).catch((error) => {
-      throw new Error(`${error.message}. The page says:\n${text}`);
+  /** Like `until`, but a failure quotes the page. */
+  until(what, probe) {
+    return until(what, probe).catch(async (error) => {
+      throw new Error(`${error.message}. The page says:\n${await this.text()}`);
     });
-    return text;
   }
 
-  /** The id of the request on the panel, if there is one. */
+  /** Waits until the text is on the page, and returns all that is there. */
+  shows(wanted, selector) {
+    return this.until(`"${wanted}"`, async () => {
+      const text = await this.text(selector);
+      return text.includes(wanted) && text;
+    });
+  }
+
+  /** The id of the waiting request on the panel, if there is one. */
   async request() {
     const id = await this.evaluate(
-      () => globalThis.document.querySelector("[data-request]")?.dataset.request,
+      () => globalThis.document.querySelector("[data-request][data-status=pending]")?.dataset.request,
     );
     return id ? Number(id) : undefined;
   }
 
   atRequest(id) {
-    return until(`request ${id} on the panel`, async () => (await this.request()) === id);
+    return this.until(`request ${id} on the panel`, async () => (await this.request()) === id);
   }
 
   /** Waits for an enabled control whose name is, or else starts with, `name`. */
@@ -100,7 +102,7 @@ class Page {
         all.findLast((control) => nameOf(control).startsWith(name));
       return found?.matches(":disabled, [aria-disabled=true]") ? null : found;
     };
-    return until(`"${name}" to be enabled`, () => this.evaluate(find, CONTROLS, name));
+    return this.until(`"${name}" to be enabled`, () => this.evaluate(find, CONTROLS, name));
   }
 
   /** Moves the real pointer onto a control. */

@@ -1,6 +1,7 @@
 //! Linux: GTK, and the desktop's services on the session bus.
 
 mod banner;
+mod paint_ahead;
 mod services;
 mod shortcut;
 
@@ -9,6 +10,7 @@ use gtk::prelude::*;
 use tauri::{Builder, WebviewWindow, Wry};
 
 pub use banner::Banner;
+pub use paint_ahead::paint_ahead;
 pub use services::problems;
 pub use shortcut::register_pause_shortcut;
 
