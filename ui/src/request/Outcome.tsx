@@ -14,15 +14,14 @@ export function Outcome({ card, more }: { card: Card; more: boolean }) {
       <Scroller>
         <Details card={card} />
       </Scroller>
+      {/* No button takes the place of Allow, so that a late press can't sweep the news away. */}
       <footer className="panel-foot">
-        <p className="outcome" role="status">
+        <Button onClick={() => hold(null)}>{more ? "Next request" : "Close"}</Button>
+        <UndoControl action={card} />
+        <p className="outcome ended" role="status">
           <Text>{card.ending?.how ?? card.because}</Text>
           {card.status !== "allowed" && <strong> Nothing ran.</strong>}
         </p>
-        <div className="buttons">
-          <UndoControl action={card} />
-          <Button onClick={() => hold(null)}>{more ? "Next request" : "Close"}</Button>
-        </div>
       </footer>
     </Frame>
   );
