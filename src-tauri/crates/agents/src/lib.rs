@@ -5,6 +5,7 @@
 mod agent;
 mod claude_code;
 mod connection;
+pub mod mcp;
 
 pub use agent::{Agent, Heard, Reply};
 pub use connection::{Change, Connection, ConnectionError, Standing};

@@ -1,6 +1,7 @@
 //! The subcommands, one to a module.
 
 mod answer;
+mod apps;
 mod ask;
 mod check;
 mod connect;
@@ -9,6 +10,7 @@ mod doctor;
 mod inbox;
 mod level;
 mod log;
+mod mcp;
 mod pause;
 mod pending;
 mod rule;
@@ -46,6 +48,8 @@ enum Command {
     Connect(connect::Options),
     /// Take Sayso out of an agent's settings
     Disconnect(disconnect::Options),
+    /// List the MCP servers in your agents' settings, and put them behind Sayso
+    Apps(apps::Options),
     /// Answer requests as they come, in this terminal
     Inbox(inbox::Options),
     /// List the requests that are waiting
@@ -70,6 +74,8 @@ enum Command {
     Run(run::Options),
     /// Gate an action or batch given as JSON on standard input
     Ask(ask::Options),
+    /// Gate an MCP server's tool calls
+    Mcp(mcp::Options),
     /// Run the gate without a window
     Serve(serve::Options),
     /// Check hooks, notifications, tray and store, and say how to mend each
@@ -91,6 +97,7 @@ pub fn main() -> ExitCode {
     let result = match Sayso::parse().command {
         Command::Connect(options) => connect::main(options).map(done),
         Command::Disconnect(options) => disconnect::main(options).map(done),
+        Command::Apps(options) => apps::main(options).map(done),
         Command::Inbox(options) => inbox::main(options).map(done),
         Command::Pending(options) => pending::main(options).map(done),
         Command::Answer(options) => answer::main(options).map(done),
@@ -103,6 +110,7 @@ pub fn main() -> ExitCode {
         Command::Check(options) => check::main(options).map(done),
         Command::Run(options) => Ok(run::main(options)),
         Command::Ask(options) => ask::main(options),
+        Command::Mcp(options) => mcp::main(options),
         Command::Serve(options) => serve::main(options).map(done),
         Command::Doctor => doctor::main(),
         Command::Hook { .. } => Err(anyhow::anyhow!("`hook` must be the first word after `sayso`.")),
