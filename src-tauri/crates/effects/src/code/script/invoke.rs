@@ -70,6 +70,11 @@ impl Call {
         self.get(places).is_some_and(|value| !value.is_false())
     }
 
+    /// A call with keywords matches no rule that is for a number of arguments.
+    fn arity(&self) -> usize {
+        if self.named.is_empty() { self.positional.len() } else { usize::MAX }
+    }
+
     pub fn method(&self) -> &str {
         self.name.rsplit('.').next().unwrap_or_default()
     }
@@ -177,7 +182,7 @@ impl Walker<'_> {
                 if let Some(function) = self.members.get(own).cloned().filter(|_| owner.known().is_none()) {
                     self.invoke(&function, &call);
                 }
-                self.apply_or_execute(self.table.method(method, call.positional.len()), &call)
+                self.apply_or_execute(self.table.method(method, call.arity()), &call)
             }
         }
     }
@@ -218,7 +223,7 @@ impl Walker<'_> {
             let what = "calls a function whose name is only known when it runs".into();
             self.deeds.push(Deed::Opaque { what });
         }
-        let arity = call.positional.len();
+        let arity = call.arity();
         let rule = self.table.function(&call.name, arity).or_else(|| {
             let rule = self.table.method(call.name.rsplit_once('.')?.1, arity)?;
             // A name that is harmless on data says nothing about a library that isn't known.

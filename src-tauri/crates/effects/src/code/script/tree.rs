@@ -127,4 +127,4 @@ impl Expr {
 }
 
 /// Stands for a key or member whose name is only known when the code runs.
-pub const ANY_KEY: &str = "?";
+pub const ANY_KEY: &str = "…";

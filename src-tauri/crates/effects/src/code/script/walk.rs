@@ -8,12 +8,13 @@ use super::scopes::Scopes;
 use super::table::Table;
 use super::tree::{ANY_KEY, Expr, Function};
 use super::value::{Text, Value};
-use crate::code::{MAX_DEPTH, unreadable};
+use crate::code::{MAX_DEPTH, is_among, unreadable};
 use crate::deed::{Deed, Language, Which};
 use crate::word::Word;
 
 /// The library object that stands for the environment's variables.
 pub const ENVIRONMENT: &str = "Environment";
+const REACHABLE_MODULES: &str = "os sys io subprocess shutil codecs builtins importlib";
 const MAX_NAME: usize = 200;
 
 pub struct Walker<'a> {
@@ -259,10 +260,20 @@ impl<'a> Walker<'a> {
     }
 
     pub fn member(&mut self, owner: &Value, name: &str) -> Value {
+        if is_among(name, "__globals__ __self__ __loader__ __base__ f_globals f_builtins") {
+            self.execute("reaches into the interpreter");
+        }
         match owner {
             Value::Either(owners) => Value::either(owners.iter().map(|owner| self.member(owner, name))),
             Value::Object(owner, _) if &**owner == ENVIRONMENT => self.variable(name),
             Value::Object(owner, subject) if owner.is_empty() => self.object(name, subject.clone()),
+            // Python's modules hold the modules that they import: `random._os`.
+            Value::Object(_, None)
+                if self.language == Language::Python
+                    && is_among(name.trim_matches('_'), REACHABLE_MODULES) =>
+            {
+                self.object(name.trim_matches('_'), None)
+            }
             Value::Object(_, None) if name == "default" || name == "__dict__" => owner.clone(),
             Value::Object(owner, subject) => self.object(&format!("{owner}.{name}"), subject.clone()),
             Value::Instance => self.members.get(name).cloned().unwrap_or_default(),

@@ -11,7 +11,7 @@ const HARMLESS: &str = ".tables .schema .fullschema .indexes .indices .databases
 /// Adds the deeds of the client's commands, and returns the SQL around them.
 pub fn take_commands(source: &str, deeds: &mut Vec<Deed>) -> String {
     let mut sql = String::new();
-    let mut in_copied_rows = false;
+    let (mut in_copied_rows, mut quote) = (false, None);
     for line in source.lines() {
         if in_copied_rows {
             in_copied_rows = line != "\\.";
@@ -23,7 +23,7 @@ pub fn take_commands(source: &str, deeds: &mut Vec<Deed>) -> String {
             || trimmed.split_once(' ').is_some_and(|(name, _)| is_among(name, "system source tee"))
                 && sql.trim_end().chars().next_back().is_none_or(|last| last == ';');
         let (before, command) =
-            line.split_at(if is_command { 0 } else { backslash(line).unwrap_or(line.len()) });
+            line.split_at(if is_command { 0 } else { backslash(line, &mut quote).unwrap_or(line.len()) });
         sql.extend([before, "\n"]);
         if !command.is_empty() {
             sql.push(';');
@@ -33,17 +33,18 @@ pub fn take_commands(source: &str, deeds: &mut Vec<Deed>) -> String {
     sql
 }
 
-/// Where a backslash stands outside quotes.
-fn backslash(line: &str) -> Option<usize> {
-    let mut quote = None;
-    line.find(|c| {
-        if quote == Some(c) {
-            quote = None;
-        } else if quote.is_none() && matches!(c, '\'' | '"') {
-            quote = Some(c);
+/// Where a backslash stands outside quotes and comments. `quote` is the one that is open, from line to line.
+fn backslash(line: &str, quote: &mut Option<char>) -> Option<usize> {
+    for (position, c) in line.char_indices() {
+        match (*quote, c) {
+            (Some(open), _) if open == c => *quote = None,
+            (None, '\'' | '"') => *quote = Some(c),
+            (None, '\\') => return Some(position),
+            (None, '-') if line[position..].starts_with("--") => break,
+            _ => {}
         }
-        c == '\\' && quote.is_none()
-    })
+    }
+    None
 }
 
 fn read(command: &str, sql: &mut String, deeds: &mut Vec<Deed>) {

@@ -26,6 +26,9 @@ const RULES: &str = "constraint default not index key primary foreign check iden
 pub fn read(tokens: &[Token], depth: usize, deeds: &mut Vec<Deed>) {
     let words: Vec<String> = tokens.iter().map(keyword).collect();
     let Some(first) = words.iter().find(|word| *word != "(") else { return };
+    if tokens.windows(2).any(|pair| matches!(pair, [Token::Backslash, Token::ExclamationMark])) {
+        deeds.push(Deed::Opaque { what: "runs a command from inside SQL".into() });
+    }
     let has = |wanted: &str| words.iter().any(|word| word == wanted);
     // These only define code or a plan; nothing in them runs now.
     let defines = first == "create"
@@ -45,13 +48,13 @@ pub fn read(tokens: &[Token], depth: usize, deeds: &mut Vec<Deed>) {
         let starts =
             position == 0 || is_among(previous, "( ) analyze analyse verbose begin then else loop go");
         match word.as_str() {
-            "drop" if starts => {
+            "drop" if starts || (first != "alter" && is_among(next, "table database schema")) => {
                 destroy(format!("drops the {next} {}", name(after.get(1..).unwrap_or_default())), deeds)
             }
             "drop" if first == "alter" && !is_among(next, RULES) => {
                 destroy(format!("drops {} from a table", name(after)), deeds)
             }
-            "truncate" if next != "(" && (starts || first == "alter") => {
+            "truncate" if next != "(" && (starts || first == "alter" || next == "table") => {
                 destroy(format!("empties the table {}", name(after)), deeds)
             }
             "delete" if (starts && next != "(") || next == "from" || first == "alter" && previous != "on" => {

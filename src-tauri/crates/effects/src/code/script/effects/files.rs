@@ -11,6 +11,7 @@ impl Walker<'_> {
     pub(super) fn touch_files(&mut self, effect: &Effect, call: &Call) -> Option<Value> {
         let place = effect.operand(0);
         match effect.verb {
+            "read" if call.get(place).is_none() => {}
             "read" => {
                 let (urls, paths): (Vec<_>, Vec<_>) = self
                     .paths(call, place)
@@ -83,7 +84,13 @@ impl Walker<'_> {
         for path in self.paths(call, place) {
             let name = path.text.rsplit('/').next().unwrap_or_default();
             let temporary = ["tmp", "temp", ".lock"].iter().any(|mark| name.contains(mark));
-            if path.scratch || (*which == Which::File && temporary && self.written.contains(&path.text)) {
+            let in_script = self.file.is_some() && !path.is_absolute();
+            let may_be_own = if *which == Which::File {
+                temporary || (in_script && !path.unknown)
+            } else {
+                temporary && in_script
+            };
+            if path.scratch || (may_be_own && self.written.contains(&path.text)) {
                 self.execute("clears up its own temporary files");
             } else if let Some(deed) = self.provider_removal(&path) {
                 self.deeds.push(deed);

@@ -55,6 +55,16 @@ impl Walker<'_> {
             self.invoke(block, &Call::default());
             return;
         }
+        let name = call.positional.first().and_then(Value::known).unwrap_or_default().to_lowercase();
+        if name.contains('-') && self.table.exact(&name).is_some() {
+            let positional = call.positional[1..]
+                .iter()
+                .filter(|word| !word.text().text.starts_with('-'))
+                .cloned()
+                .collect();
+            self.library(Call { name: name.into(), positional, ..call.clone() });
+            return;
+        }
         let (mut words, mut line) = (Vec::new(), Vec::new());
         call.get(effect.operand(0)).iter().for_each(|value| flatten(value, &mut words));
         call.get(effect.option("line")).iter().for_each(|value| flatten(value, &mut line));

@@ -108,6 +108,15 @@ impl<'a> Parser<'a> {
             && self.keyword("public private protected static final abstract readonly const").is_some()
         {
         }
+        let mut ahead = self.text;
+        if !self.is_php
+            && ahead.word().starts_with(char::is_uppercase)
+            && ahead.eat(":")
+            && ahead.peek() != Some(':')
+        {
+            // A label.
+            self.text = ahead;
+        }
         if self.eat("{") {
             return self.statements(Some('}')).map(Expr::Block);
         }
@@ -204,7 +213,7 @@ impl<'a> Parser<'a> {
     fn list(&mut self) -> Option<Vec<Expr>> {
         let mut items = Vec::new();
         loop {
-            if self.eat(",") {
+            if self.eat(",") || self.text.eat("=>") {
                 continue;
             }
             let mut ahead = self.text;
@@ -223,6 +232,14 @@ impl<'a> Parser<'a> {
         let (first, mut rest) = (self.term()?, Vec::new());
         loop {
             let operator = self.keyword("eq ne lt gt le ge cmp x instanceof");
+            let opens_document = self
+                .text
+                .rest
+                .strip_prefix("<<")
+                .is_some_and(|rest| rest.starts_with(|c: char| c.is_alphabetic() || "'\"~".contains(c)));
+            if opens_document {
+                return Some(combine(first, rest, "."));
+            }
             let operator =
                 operator.or_else(|| OPERATORS.into_iter().find(|operator| self.text.eat(operator)));
             if !self.text.rest.starts_with("=>") && self.text.eat("=") {

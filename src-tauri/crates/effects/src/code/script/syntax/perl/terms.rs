@@ -75,7 +75,7 @@ impl Parser<'_> {
 
     pub(super) fn key(&mut self) -> Option<Expr> {
         let mut ahead = self.text;
-        let word = ahead.word();
+        let word = ahead.take_while(|c| c.is_alphanumeric() || "_^-".contains(c));
         if !word.is_empty() && ahead.eat("}") {
             self.text = ahead;
             return Some(Expr::text(word));
@@ -86,9 +86,14 @@ impl Parser<'_> {
     fn primary(&mut self) -> Option<Expr> {
         let first = self.text.peek()?;
         if first.is_ascii_digit() {
-            return Some(Expr::text(self.text.word()));
+            let number = self.text.word();
+            while self.text.rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_numeric)) {
+                self.text.next();
+                self.text.word();
+            }
+            return Some(Expr::text(number));
         }
-        if first.is_alphabetic() || first == '_' {
+        if first.is_alphabetic() || first == '_' || self.text.eat("::") {
             return self.word();
         }
         self.text.next();
@@ -113,7 +118,8 @@ impl Parser<'_> {
             });
         }
         let is_indirect = !self.text.take_while(|c| c == '$' || c == '#').is_empty();
-        let name = self.text.word();
+        let qualified = if self.is_php { self.text.word().to_owned() } else { self.name() };
+        let name = qualified.as_str();
         match name {
             "" if self.text.eat("{") => self.key(),
             "" if !is_indirect => self.text.next().map(|_| Expr::UNKNOWN),
@@ -147,6 +153,10 @@ impl Parser<'_> {
             "new" if self.is_php => self.nested(Self::term),
             "array" if self.is_php && self.text.eat("(") => self.group(')').map(collection),
             "true" | "false" | "null" | "undef" if self.text.peek() != Some('$') => Some(Expr::text(name)),
+            "map" | "grep" | "sort" if self.text.eat("{") => {
+                let block = Expr::function(None, vec![Expr::name("$_")], self.group('}')?);
+                Some(Expr::name(name).call([block].into_iter().chain(self.list()?).collect()))
+            }
             "eval" | "do" if self.text.eat("{") => self.group('}'),
             _ if self.text.eat("(") => Some(Expr::name(name).call(self.arguments()?)),
             _ if self.is_php && !is_among(name, PHP_STATEMENTS) => Some(Expr::name(name)),

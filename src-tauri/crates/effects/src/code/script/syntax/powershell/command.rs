@@ -19,6 +19,7 @@ const VERBS: &str = "add clear close compare compress connect convert convertfro
     new out publish push read receive register remove rename reset resize resolve restart restore revoke save search \
     select send set show sort split start stop submit suspend sync test unblock uninstall unpublish unregister update \
     wait write";
+const PROPERTIES: &str = "name fullname basename length path id value count line";
 /// Names that cmd has too, where a `/x` is a switch.
 const SHARED_WITH_CMD: &str = "del erase rd rmdir copy move dir cd start ren type sort";
 
@@ -141,6 +142,15 @@ impl Parser<'_> {
                     && let Some(written) = literal(first) =>
             {
                 type_name(written).member("new").call(arguments.into_iter().skip(1).collect())
+            }
+            // `| % Delete` calls that method on each item.
+            Some(first)
+                if is_among(&name, "% foreach foreach-object")
+                    && let Some(member) = literal(first).filter(|member| !is_among(member, PROPERTIES)) =>
+            {
+                let body = Expr::name("$_").member(&member.to_lowercase()).call(Vec::new());
+                arguments.push(Expr::function(None, vec![Expr::name("$_")], body));
+                Expr::Name(name).call(arguments)
             }
             _ if let Some(family) = cloud_family(&name) => Expr::name(family).member(&name).call(arguments),
             _ => Expr::Name(name).call(arguments),

@@ -82,6 +82,8 @@ impl<'a> Parser<'a> {
         for _ in 0..MAX_NESTING {
             let is_member = !self.text.rest.starts_with("..") && (self.text.eat(".") || self.text.eat("::"));
             if is_member {
+                self.lines();
+
                 value = match self.text.word() {
                     "" => value.index(self.primary()?),
                     name => value.member(&name.to_lowercase()),
