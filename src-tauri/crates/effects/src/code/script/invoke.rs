@@ -1,9 +1,9 @@
-//! Calls: a script's own functions are followed when they are used, and a library's are looked up.
+//! Finds what a call refers to: one of the script's own functions, or a rule for a library's.
 
-use std::rc::Rc;
+use super::call::Call;
 
 use super::table::Rule;
-use super::tree::{ANY_KEY, Expr, Function};
+use super::tree::{ANY_KEY, Expr};
 use super::value::Value;
 use super::walk::{ENVIRONMENT, Walker};
 use crate::deed::{Deed, Language};
@@ -22,95 +22,7 @@ const IMPLICIT_METHODS: [&str; 10] = [
     "__destruct",
 ];
 
-#[derive(Clone, Default)]
-pub struct Call {
-    pub name: Rc<str>,
-    /// The object of a method, or what a pipeline passes in.
-    pub receiver: Option<Value>,
-    pub positional: Vec<Value>,
-    pub named: Vec<(Rc<str>, Value)>,
-    /// Names may be shortened, as in PowerShell.
-    pub abbreviated: bool,
-}
-
-impl Call {
-    /// The first of the `|`-separated places that holds something.
-    pub fn get(&self, places: &str) -> Option<Value> {
-        places.split('|').filter(|place| !place.is_empty()).find_map(|place| self.at(place))
-    }
-
-    fn at(&self, place: &str) -> Option<Value> {
-        if let Some(text) = place.strip_prefix('\'') {
-            return Some(Value::literal(text.trim_end_matches('\'')));
-        }
-        if let Some(start) = place.strip_suffix("..") {
-            let rest = self.positional.iter().skip(start.parse().ok()?);
-            let rest: Vec<_> =
-                rest.filter(|value| !matches!(value, Value::Map(_) | Value::Function(..))).collect();
-            return (!rest.is_empty()).then(|| Value::list(rest.into_iter().cloned()));
-        }
-        match (place, place.parse::<usize>()) {
-            ("self", _) => match self.receiver.as_ref()? {
-                Value::Object(_, subject) => subject.clone().map(Value::Text),
-                receiver => Some(receiver.clone()),
-            },
-            (_, Ok(position)) => {
-                self.positional.get(position).filter(|v| !matches!(v, Value::Function(..))).cloned()
-            }
-            _ => {
-                let is_meant = |name: &str| name == place || (self.abbreviated && place.starts_with(name));
-                let named =
-                    self.named.iter().find(|(name, _)| is_meant(name)).map(|(_, value)| value.clone());
-                named.or_else(|| self.positional.iter().rev().find_map(|options| options.get(place)))
-            }
-        }
-    }
-
-    pub fn is_set(&self, places: &str) -> bool {
-        self.get(places).is_some_and(|value| !value.is_false())
-    }
-
-    /// A call with keywords matches no rule that is for a number of arguments.
-    fn arity(&self) -> usize {
-        if self.named.is_empty() { self.positional.len() } else { usize::MAX }
-    }
-
-    pub fn method(&self) -> &str {
-        self.name.rsplit('.').next().unwrap_or_default()
-    }
-}
-
 impl Walker<'_> {
-    pub fn define(&mut self, function: &Rc<Function>) -> Value {
-        self.visits.entry(Rc::as_ptr(function)).or_default();
-        let value = Value::Function(function.clone(), self.scopes.current);
-        if let Some(name) = &function.name {
-            self.scopes.set(name, value.clone(), true);
-        }
-        value
-    }
-
-    pub fn class(&mut self, name: &str, body: &[Expr]) -> Value {
-        self.scopes.set(name, Value::Instance, true);
-        let outer = self.scopes.enter(self.scopes.current);
-        for part in body {
-            let value = self.eval(part);
-            match (part, &value) {
-                (_, Value::Function(function, _)) if let Some(name) = &function.name => {
-                    // A method doesn't see its siblings as variables, except in Ruby.
-                    let scope = if self.language == Language::Ruby { self.scopes.current } else { outer };
-                    self.add_member(name, Value::Function(function.clone(), scope));
-                }
-                (Expr::Assign { target, .. }, _) if let Expr::Name(name) = &**target => {
-                    self.add_member(name, value)
-                }
-                _ => {}
-            }
-        }
-        self.scopes.current = outer;
-        Value::Instance
-    }
-
     pub fn call(&mut self, callee: &Expr, arguments: &[Expr]) -> Value {
         let (owner, method) = match callee {
             Expr::Member(owner, method) => (&**owner, Some(method.as_str())),
@@ -274,49 +186,6 @@ impl Walker<'_> {
             }
             value => value.parts().for_each(|part| self.call_back(part, item)),
         }
-    }
-
-    pub fn follow(
-        &mut self,
-        function: &Rc<Function>,
-        scope: usize,
-        positional: &[Value],
-        named: &[(Rc<str>, Value)],
-    ) -> Value {
-        let id = Rc::as_ptr(function);
-        // The second round of a recursive function shows what it does with its own arguments.
-        if self.running.iter().filter(|running| **running == id).count() > usize::from(self.visits[&id] < 4) {
-            return Value::Unknown;
-        }
-        *self.visits.entry(id).or_default() += 1;
-        self.running.push(id);
-        let (caller, branch) = (self.scopes.enter(scope), self.scopes.enter_branch());
-        let returned = std::mem::replace(&mut self.returned, Value::Either([].into()));
-        for (position, parameter) in function.parameters.iter().enumerate() {
-            let (target, default) = match parameter {
-                Expr::Assign { target, value, .. } => (&**target, Some(value)),
-                target => (target, None),
-            };
-            let by_name = named.iter().find(
-                |(given, _)| matches!(target, Expr::Name(name) if name.trim_start_matches('$') == &**given),
-            );
-            match (target, by_name.map(|(_, value)| value).or(positional.get(position))) {
-                (Expr::Spread(rest), _) => {
-                    self.bind(rest, &Value::list(positional.iter().skip(position).cloned()), true)
-                }
-                (Expr::Named(_, rest), _) => self.bind(rest, &Value::map(named.to_vec()), true),
-                (_, Some(value)) => self.bind(target, value, true),
-                (_, None) => {
-                    let value = default.map(|default| self.eval(default)).unwrap_or_default();
-                    self.bind(target, &value, true);
-                }
-            }
-        }
-        let last = self.eval(&function.body);
-        self.scopes.current = caller;
-        self.scopes.leave_branch(branch);
-        self.running.pop();
-        Value::either([std::mem::replace(&mut self.returned, returned), last])
     }
 }
 

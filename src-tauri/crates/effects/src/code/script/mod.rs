@@ -1,7 +1,10 @@
 //! Reads general-purpose languages: `syntax` lowers each to one tree, `walk` follows it, and `calls/` says what
 //! each library call does.
 
+mod bind;
+mod call;
 mod effects;
+mod functions;
 mod invoke;
 mod scopes;
 mod syntax;

@@ -1,6 +1,6 @@
 //! Effects on files.
 
-use crate::code::script::invoke::Call;
+use crate::code::script::call::Call;
 use crate::code::script::table::Effect;
 use crate::code::script::value::{Text, Value};
 use crate::code::script::walk::Walker;

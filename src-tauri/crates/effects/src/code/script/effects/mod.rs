@@ -7,7 +7,7 @@ mod values;
 
 pub use values::operate;
 
-use super::invoke::Call;
+use super::call::Call;
 use super::table::{Effect, Rule};
 use super::value::Value;
 use super::walk::Walker;

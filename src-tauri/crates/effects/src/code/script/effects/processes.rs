@@ -1,6 +1,6 @@
 //! Effects that run other programs or more code.
 
-use crate::code::script::invoke::Call;
+use crate::code::script::call::Call;
 use crate::code::script::table::Effect;
 use crate::code::script::tree::ANY_KEY;
 use crate::code::script::value::{Text, Value};

@@ -1,6 +1,6 @@
 //! Effects that only work out a value: paths, text, arguments and the environment.
 
-use crate::code::script::invoke::Call;
+use crate::code::script::call::Call;
 use crate::code::script::table::Effect;
 use crate::code::script::value::{Text, Value};
 use crate::code::script::walk::Walker;

@@ -96,7 +96,8 @@ impl<'a> Parser<'a> {
                 return Some(statements);
             }
             // `}{` ends the loop that `perl -n` puts around the code.
-            if !self.text.eat(";") && !(close.is_none() && self.text.eat("}{")) {
+            let is_separator = self.text.eat(";") || (close.is_none() && self.text.eat("}{"));
+            if !is_separator {
                 let before = self.text.rest.len();
                 statements.push(self.nested(Self::statement).filter(|_| self.text.rest.len() < before)?);
             }
@@ -136,7 +137,11 @@ impl<'a> Parser<'a> {
                 if word == "use" && !self.is_php && module.starts_with(char::is_uppercase) {
                     return Some(Expr::Block(vec![Expr::Import(module), self.modified()?]));
                 }
-                if self.is_php { self.text.until(";").map(|_| Expr::UNKNOWN) } else { self.modified() }
+                if self.is_php || module.contains(char::is_numeric) {
+                    self.text.until(";").map(|_| Expr::UNKNOWN)
+                } else {
+                    self.modified()
+                }
             }
             Some(_) if self.eat("->") => {
                 self.text = start;
