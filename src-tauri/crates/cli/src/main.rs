@@ -23,6 +23,10 @@ fn main() -> ExitCode {
         {
             hook::main(rest)
         }
-        _ => commands::main(),
+        _ => {
+            #[cfg(static_glibc)]
+            system::use_built_in_name_services();
+            commands::main()
+        }
     }
 }

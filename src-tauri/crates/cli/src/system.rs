@@ -2,6 +2,20 @@
 
 pub use self::platform::*;
 
+/// Keeps a static glibc from loading the system's name service plug-ins, which may be for another version.
+#[cfg(static_glibc)]
+#[expect(unsafe_code, reason = "glibc offers this only as a C function")]
+pub fn use_built_in_name_services() {
+    use std::ffi::{c_char, c_int};
+    unsafe extern "C" {
+        fn __nss_configure_lookup(database: *const c_char, services: *const c_char) -> c_int;
+    }
+    for (database, services) in [(c"hosts", c"files dns"), (c"passwd", c"files")] {
+        // SAFETY: both strings are static, and `main` calls this before any thread starts.
+        unsafe { __nss_configure_lookup(database.as_ptr(), services.as_ptr()) };
+    }
+}
+
 #[cfg(unix)]
 mod platform {
     use std::io::{self, ErrorKind};
