@@ -1,5 +1,7 @@
 import { Pause } from "lucide-react";
 import { useEffect } from "react";
+import { AppsView } from "./apps/AppsView";
+import { AppView } from "./apps/AppView";
 import { Boundary } from "./controls/Boundary";
 import { Button } from "./controls/Button";
 import { Failure } from "./controls/Empty";
@@ -10,6 +12,8 @@ import { Home } from "./home/Home";
 import { BotView } from "./settings/BotView";
 import { SettingsView } from "./settings/SettingsView";
 import { Sidebar } from "./sidebar/Sidebar";
+import { SpacesView } from "./spaces/SpacesView";
+import { SpaceView } from "./spaces/SpaceView";
 import { send } from "./state/intents";
 import { useNavigation, viewKey, type View } from "./state/navigation";
 import { complain } from "./state/notice";
@@ -27,6 +31,14 @@ function Screen({ view, overview }: { view: View; overview: Overview }) {
       return <Home overview={overview} />;
     case "history":
       return <HistoryView bots={overview.bots} />;
+    case "apps":
+      return <AppsView />;
+    case "app":
+      return <AppView name={view.app} bots={overview.bots} first={view.bot} />;
+    case "spaces":
+      return <SpacesView overview={overview} />;
+    case "space":
+      return <SpaceView folder={view.folder} overview={overview} spot={view.spot} />;
     case "settings":
       return <SettingsView overview={overview} spot={view.spot} />;
     case "thread":

@@ -41,5 +41,7 @@ export async function connect({ gate, show, concealed }: Listeners) {
 
 export function asGateError(error: unknown): GateError {
   const known = typeof error === "object" && error !== null && "code" in error && "message" in error;
-  return known ? (error as GateError) : { code: "unreachable", message: String(error) };
+  return known
+    ? (error as GateError)
+    : { code: "unreachable", message: error instanceof Error ? error.message : String(error) };
 }

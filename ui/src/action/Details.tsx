@@ -1,4 +1,4 @@
-import { memo } from "react";
+import { memo, useState } from "react";
 import { Callout } from "../controls/Callout";
 import type { Card } from "../generated/Card";
 import { Text } from "../text/Text";
@@ -36,6 +36,16 @@ function Steps({ card: { steps } }: { card: Card }) {
   );
 }
 
+function ExactCall({ card }: { card: Card }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <details className="exact" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>The exact call</summary>
+      {open && <CallDetails card={card} />}
+    </details>
+  );
+}
+
 /** Everything that is known about an action, with nothing cut off. */
 export const Details = memo(function Details({ card }: { card: Card }) {
   const { preview } = card;
@@ -70,12 +80,7 @@ export const Details = memo(function Details({ card }: { card: Card }) {
       ))}
       <Steps card={card} />
       <Facts card={card} />
-      {restated && card.call && (
-        <details className="exact">
-          <summary>The exact call</summary>
-          <CallDetails card={card} />
-        </details>
-      )}
+      {restated && card.call && <ExactCall card={card} />}
     </div>
   );
 });

@@ -1,3 +1,4 @@
+import { Tag } from "../controls/Tag";
 import type { Summary } from "../generated/Summary";
 import { HAZARDS, KINDS, MARKS } from "../text/wording";
 import { toneOf, type Risks, type Tone } from "./risk";
@@ -21,9 +22,9 @@ export function Tags({ of: { kinds, marks, hazards }, edited }: { of: Summary; e
   return (
     <span className="tags">
       {tags.map(({ label, tone }) => (
-        <span key={label} className="tag" data-tone={tone}>
+        <Tag key={label} tone={tone}>
           {label}
-        </span>
+        </Tag>
       ))}
     </span>
   );

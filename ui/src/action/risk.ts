@@ -17,7 +17,7 @@ import { KINDS, keysOf } from "../text/wording";
 export type Tone = "danger" | "send" | "waiting" | "good" | "neutral";
 export type Risks = Pick<Summary, "kinds" | "marks"> & Partial<Pick<Summary, "hazards">>;
 
-export const KIND_ICONS: Record<Kind, LucideIcon> = {
+const KIND_ICONS: Record<Kind, LucideIcon> = {
   send: Send,
   delete: Trash2,
   "change-files": FilePenLine,

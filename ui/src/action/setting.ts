@@ -1,18 +1,32 @@
 import type { Summary } from "../generated/Summary";
+import { homeOf } from "../rules/scope";
 import { cache } from "../state/cache";
 import { go, setMenu, type ThreadMenu } from "../state/navigation";
-import { complain, warn } from "../state/notice";
-import { rulesRead } from "../state/reads";
+import { complain } from "../state/notice";
+import { appsRead, cardRead, overviewRead, rulesRead } from "../state/reads";
+import { sameName } from "../apps/toolKinds";
 
-async function openRule(id: number, bot: number) {
-  const rule = (await cache.query(rulesRead)).find((rule) => rule.id === id);
+async function openRule(id: number) {
+  const [rules, { threads, spaces }] = await Promise.all([cache.query(rulesRead), cache.query(overviewRead)]);
+  const rule = rules.find((rule) => rule.id === id);
+  if (!rule) throw new Error("That rule has since been removed.");
   const spot = `rule-${id}`;
-  if (!rule) warn("That rule has since been removed.");
-  else go(rule.scope.type === "everywhere" ? { type: "settings", spot } : { type: "bot", bot, spot });
+  const home = homeOf(rule.scope, threads);
+  const space = spaces.find(({ id }) => home.type === "space" && id === home.space);
+  if (space) go({ type: "space", folder: space.folder, spot });
+  else go(home.type === "bot" ? { ...home, spot } : { type: "settings", spot });
+}
+
+async function openLimit({ id, bot_id }: Summary) {
+  const [{ call }, { limits }] = await Promise.all([cache.query(cardRead(id)), cache.query(appsRead)]);
+  const app = call?.type === "tool" ? call.app : null;
+  const own = limits.some((limit) => limit.bot === bot_id && sameName(limit.app, app));
+  go(app === null ? { type: "apps" } : { type: "app", app, bot: own ? bot_id : undefined });
 }
 
 /** The link from a decision to the setting behind it. */
-export function settingOf({ reason, bot_id: bot, thread }: Summary) {
+export function settingOf(action: Summary) {
+  const { reason, bot_id: bot, thread } = action;
   const inBot = (label: string, spot: string) => ({ label, open: () => go({ type: "bot", bot, spot }) });
   const inThread = (label: string, menu: ThreadMenu) => ({
     label,
@@ -26,12 +40,12 @@ export function settingOf({ reason, bot_id: bot, thread }: Summary) {
     case undefined:
       return null;
     case "rule":
-      return { label: "See the rule", open: () => void openRule(reason.id, bot).catch(complain) };
+      return { label: "See the rule", open: () => void openRule(reason.id).catch(complain) };
     case "row":
       return inBot("See the setting", `row-${reason.kind}`);
     case "disabled-tool":
     case "read-only-app":
-      return inBot("See its access", "access");
+      return { label: "See the app", open: () => void openLimit(action).catch(complain) };
     case "marked":
     case "new-site":
     case "level-asks":

@@ -1,6 +1,7 @@
 import { PanelLeft } from "lucide-react";
 import { useEffect, type ReactNode } from "react";
-import { setDrawer, useNavigation } from "../state/navigation";
+import { go, setDrawer, useNavigation, type View } from "../state/navigation";
+import { plain } from "../text/reveal";
 import { Text } from "../text/Text";
 import { IconButton } from "./Button";
 
@@ -29,6 +30,18 @@ export function PageHeader({
       </h1>
       {children}
     </header>
+  );
+}
+
+/** The way up from a page, before its title. */
+export function Crumb({ to, label, icon }: { to: View; label: string; icon?: ReactNode }) {
+  return (
+    <button type="button" className="crumb" aria-label={plain(label)} onClick={() => go(to)}>
+      {icon}
+      <span className="clip">
+        <Text>{label}</Text>
+      </span>
+    </button>
   );
 }
 

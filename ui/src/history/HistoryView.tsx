@@ -1,6 +1,7 @@
 import { History, Search } from "lucide-react";
 import { useState } from "react";
 import { ActionRow } from "../action/ActionRow";
+import { BotChoice } from "../controls/BotChoice";
 import { Button } from "../controls/Button";
 import { Choice } from "../controls/Choice";
 import { Empty, Failure } from "../controls/Empty";
@@ -13,10 +14,8 @@ import { STATUSES } from "../text/wording";
 
 export function HistoryView({ bots }: { bots: Bot[] }) {
   const [search, setSearch] = useState("");
-  const [agent, setAgent] = useState("any");
+  const [bot, setBot] = useState<number | null>(null);
   const [status, setStatus] = useState<Status | "any">("any");
-  const botKey = ({ id }: Bot) => `bot-${id}`;
-  const bot = bots.find((bot) => botKey(bot) === agent)?.id ?? null;
   const { data, error, refetch, hasNextPage, fetchNextPage } = useHistory({
     search,
     bot,
@@ -24,7 +23,6 @@ export function HistoryView({ bots }: { bots: Bot[] }) {
   });
   const actions = data?.pages.flatMap((page) => page.actions);
   const filtered = search !== "" || bot !== null || status !== "any";
-  const names = Object.fromEntries(bots.map((bot) => [botKey(bot), { label: bot.name }]));
 
   return (
     <>
@@ -42,12 +40,7 @@ export function HistoryView({ bots }: { bots: Bot[] }) {
             onChange={({ target }) => setSearch(target.value)}
           />
         </label>
-        <Choice<string>
-          label="Bot"
-          value={agent}
-          options={{ any: { label: "All bots" }, ...names }}
-          onChange={setAgent}
-        />
+        <BotChoice bots={bots} value={bot} onChange={setBot} />
         <Choice
           label="Outcome"
           value={status}

@@ -20,7 +20,11 @@ export function Answers({ card, arming, reply, onNote }: Props) {
   return (
     <div className="buttons">
       {card.offers.length > 0 && (
-        <MoreMenu offers={card.offers} arming={arming} onGrant={(key) => reply({ type: "grant", key })} />
+        <MoreMenu
+          offers={card.offers}
+          armedAt={arming.armedAt}
+          onGrant={(key) => reply({ type: "grant", key })}
+        />
       )}
       {card.call && (
         <RefuseButton onPress={dismisses ? () => reply({ type: "deny-and-send", note: "" }) : onNote}>

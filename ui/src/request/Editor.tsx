@@ -4,7 +4,7 @@ import { Button } from "../controls/Button";
 import type { Call } from "../generated/Call";
 import type { Shown } from "../generated/Shown";
 import { send } from "../state/intents";
-import { warn } from "../state/notice";
+import { complain } from "../state/notice";
 import { Text } from "../text/Text";
 import { Scroller } from "./Frame";
 
@@ -44,10 +44,7 @@ export function Editor({ request, call, onClose }: { request: Shown; call: Call;
           <Button look="quiet" onClick={onClose}>
             Back
           </Button>
-          <Button
-            disabled={Object.keys(typed).length === 0}
-            onClick={() => void save().catch((error: unknown) => warn((error as Error).message))}
-          >
+          <Button disabled={Object.keys(typed).length === 0} onClick={() => void save().catch(complain)}>
             Save
           </Button>
         </div>

@@ -1,30 +1,16 @@
-import { Item } from "@radix-ui/react-dropdown-menu";
 import { ChevronUp } from "lucide-react";
-import type { Arming } from "../arming/useArming";
-import { useDeliberate } from "../arming/useDeliberate";
+import { DeliberateItem } from "../arming/DeliberateItem";
 import { Button } from "../controls/Button";
-import { Labelled, Menu } from "../controls/Menu";
+import { Menu } from "../controls/Menu";
 import type { Offer } from "../generated/Offer";
-import { plain } from "../text/reveal";
 
 interface Props {
-  arming: Arming;
+  offers: Offer[];
+  armedAt: number | null;
   onGrant: (key: string) => void;
 }
 
-function OfferItem({ offer, arming, onGrant }: Props & { offer: Offer }) {
-  return (
-    <Item
-      className="menu-item"
-      textValue={plain(offer.label)}
-      {...useDeliberate(arming.armedAt, () => onGrant(offer.key))}
-    >
-      <Labelled label={offer.label} hint={offer.covers} />
-    </Item>
-  );
-}
-
-export function MoreMenu({ offers, ...rest }: Props & { offers: Offer[] }) {
+export function MoreMenu({ offers, armedAt, onGrant }: Props) {
   const trigger = (
     <Button look="quiet">
       More
@@ -33,8 +19,14 @@ export function MoreMenu({ offers, ...rest }: Props & { offers: Offer[] }) {
   );
   return (
     <Menu trigger={trigger} side="top">
-      {offers.map((offer) => (
-        <OfferItem key={offer.key} offer={offer} {...rest} />
+      {offers.map(({ key, label, covers }) => (
+        <DeliberateItem
+          key={key}
+          label={label}
+          hint={covers}
+          armedAt={armedAt}
+          onPress={() => onGrant(key)}
+        />
       ))}
     </Menu>
   );

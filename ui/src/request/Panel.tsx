@@ -14,6 +14,7 @@ import { Editor } from "./Editor";
 import { Frame, Scroller } from "./Frame";
 import { NoteForm } from "./NoteForm";
 import { Pager } from "./Pager";
+import { UnknownTool } from "./UnknownTool";
 import { useAllowAll } from "./useAllowAll";
 import { verbsOf } from "./verbs";
 
@@ -59,6 +60,7 @@ export function Panel({ card, queue, busy, answer }: Props) {
       ) : (
         <Scroller key={key}>
           <Details card={card} />
+          <UnknownTool card={card} armedAt={arming.armedAt} />
         </Scroller>
       )}
       {form === "note" && (

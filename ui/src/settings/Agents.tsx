@@ -5,12 +5,13 @@ import { Callout } from "../controls/Callout";
 import { Confirm } from "../controls/Confirm";
 import { Failure } from "../controls/Empty";
 import { LevelMenu } from "../controls/LevelMenu";
+import { Tag } from "../controls/Tag";
 import type { AgentState } from "../generated/AgentState";
 import type { Level } from "../generated/Level";
 import { askDesktop } from "../state/intents";
 import { useDesktop, useOverview } from "../state/reads";
 import { moment, tilde } from "../text/format";
-import { Row } from "./Group";
+import { Row } from "../controls/Group";
 
 function Agent({ state, home }: { state: AgentState; home: string }) {
   const { agent, name, installed, connected, problem } = state;
@@ -31,9 +32,7 @@ function Agent({ state, home }: { state: AgentState; home: string }) {
       <Row icon={<Avatar name={name} />} label={name} hint={connected ? heard : offer}>
         {connected ? (
           <>
-            <span className="tag" data-tone={problem ? "waiting" : "good"}>
-              {problem ? "Not guarded" : "Connected"}
-            </span>
+            <Tag tone={problem ? "waiting" : "good"}>{problem ? "Not guarded" : "Connected"}</Tag>
             <Confirm
               question={`Disconnect ${name}?`}
               detail={`Sayso takes its hooks out of ${file}, and no longer sees or stops what ${name} does.`}

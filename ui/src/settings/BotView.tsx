@@ -1,34 +1,25 @@
-import { KIND_ICONS, toneOf } from "../action/risk";
+import { RiskIcon } from "../action/RiskIcon";
 import { Avatar } from "../controls/Avatar";
 import { LevelMenu } from "../controls/LevelMenu";
 import { PageBody, PageHeader } from "../controls/Page";
-import { Segments } from "../controls/Segments";
+import { RulingSegments } from "../controls/RulingSegments";
 import { Switch } from "../controls/Switch";
 import type { Bot } from "../generated/Bot";
 import type { Kind } from "../generated/Kind";
 import type { Thread } from "../generated/Thread";
 import { send } from "../state/intents";
-import { KINDS, keysOf, LEVELS, RULINGS } from "../text/wording";
-import { Group, Row } from "./Group";
-import { Rules } from "./Rules";
-import { TextForm } from "./TextForm";
+import { KINDS, keysOf, LEVELS } from "../text/wording";
+import { Group, Row } from "../controls/Group";
+import { Rules } from "../rules/Rules";
+import { TextForm } from "../controls/TextForm";
 
 function KindRow({ bot, kind }: { bot: Bot; kind: Kind }) {
-  const Icon = KIND_ICONS[kind];
-  const icon = (
-    <span className="risk-icon" data-tone={toneOf({ kinds: [kind], marks: [] })}>
-      <Icon />
-    </span>
-  );
   return (
-    <Row id={`row-${kind}`} icon={icon} {...KINDS[kind]}>
-      <Segments
+    <Row id={`row-${kind}`} icon={<RiskIcon of={{ kinds: [kind], marks: [] }} />} {...KINDS[kind]}>
+      <RulingSegments
         label={KINDS[kind].label}
-        value={bot.rows[kind] ?? "default"}
-        options={{ default: { label: "Default" }, ...RULINGS }}
-        onChange={(choice) =>
-          void send({ type: "set-row", bot: bot.id, kind, ruling: choice === "default" ? null : choice })
-        }
+        value={bot.rows[kind]}
+        onChange={(ruling) => send({ type: "set-row", bot: bot.id, kind, ruling })}
       />
     </Row>
   );
@@ -73,7 +64,7 @@ export function BotView({ bot, threads, spot }: { bot: Bot; threads: Thread[]; s
             <KindRow key={kind} bot={bot} kind={kind} />
           ))}
         </Group>
-        <Rules title="Saved rules" scope={{ type: "bot", bot: bot.id }} threads={threads} />
+        <Rules title="Saved rules" scope={{ type: "bot", bot: bot.id }} threads={threads} spot={spot} />
         <Group id="safeguards" title="Safeguards">
           <Row
             label="At every level, whatever the rules"

@@ -4,7 +4,7 @@ import { Switch } from "../controls/Switch";
 import type { DesktopState } from "../generated/DesktopState";
 import { askDesktop } from "../state/intents";
 import { inform } from "../state/notice";
-import { Group, Row } from "./Group";
+import { Group, Row } from "../controls/Group";
 import { TryIt } from "./TryIt";
 
 async function testNotification() {

@@ -3,8 +3,8 @@ import { IconButton } from "../controls/Button";
 import { send } from "../state/intents";
 import { tilde } from "../text/format";
 import { plain } from "../text/reveal";
-import { Group, Row } from "./Group";
-import { TextForm } from "./TextForm";
+import { Group, Row } from "../controls/Group";
+import { TextForm } from "../controls/TextForm";
 
 export function PrivatePaths({ paths, home }: { paths: string[]; home?: string }) {
   const save = (paths: string[]) => send({ type: "set-private-paths", paths });

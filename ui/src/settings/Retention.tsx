@@ -1,7 +1,7 @@
 import { Choice } from "../controls/Choice";
 import { send } from "../state/intents";
 import { count } from "../text/format";
-import { Row } from "./Group";
+import { Row } from "../controls/Group";
 
 const SPANS = [7, 30, 90, 365];
 const describe = (days: number | null) => (days === null ? "For ever" : count(days, "day"));

@@ -7,11 +7,11 @@ import { inform } from "../state/notice";
 import { useDesktop } from "../state/reads";
 import { Agents } from "./Agents";
 import { DesktopGroup } from "./DesktopGroup";
-import { Group, Row } from "./Group";
+import { Group, Row } from "../controls/Group";
 import { PrivatePaths } from "./PrivatePaths";
 import { Retention } from "./Retention";
-import { Rules } from "./Rules";
-import { TextForm } from "./TextForm";
+import { Rules } from "../rules/Rules";
+import { TextForm } from "../controls/TextForm";
 
 async function setPassphrase(passphrase: string) {
   const done = await send({ type: "set-passphrase", passphrase });
@@ -35,7 +35,7 @@ export function SettingsView({
           <Agents />
         </Group>
         {desktop && <DesktopGroup desktop={desktop} />}
-        <Rules title="Rules for everywhere" scope={{ type: "everywhere" }} threads={threads} />
+        <Rules title="Rules for everywhere" scope={{ type: "everywhere" }} threads={threads} spot={spot} />
         <PrivatePaths paths={settings.private_paths} home={desktop?.home} />
         <Group title="History and terminal">
           <Retention days={settings.retention_days} />

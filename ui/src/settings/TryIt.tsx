@@ -1,6 +1,6 @@
 import { Button } from "../controls/Button";
 import { askDesktop } from "../state/intents";
-import { Row } from "./Group";
+import { Row } from "../controls/Group";
 
 export function TryIt() {
   return (

@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { go, useNavigation, viewKey, type View } from "../state/navigation";
 import { Text } from "../text/Text";
 
+const PARENTS: Partial<Record<View["type"], View["type"]>> = { app: "apps", space: "spaces" };
+
 interface Props {
   to: View;
   label: string;
@@ -13,7 +15,9 @@ interface Props {
 }
 
 export function NavItem({ to, label, icon, waiting = 0, title, children }: Props) {
-  const current = useNavigation(({ view }) => viewKey(view) === viewKey(to));
+  const current = useNavigation(
+    ({ view }) => viewKey(view) === viewKey(to) || PARENTS[view.type] === to.type,
+  );
   return (
     <button
       type="button"

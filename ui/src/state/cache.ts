@@ -24,6 +24,8 @@ function outdates(event: Event, { queryKey: [name, key], state }: Query) {
       return key === event.thread;
     case "card":
       return state.data === undefined || (state.data as Card).thread === event.thread;
+    case "rules":
+      return false;
     default:
       return true;
   }

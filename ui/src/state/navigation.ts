@@ -8,13 +8,16 @@ import { cardRead } from "./reads";
 export type View =
   | { type: "home" }
   | { type: "history" }
+  | { type: "apps" }
+  | { type: "app"; app: string | null; bot?: number }
+  | { type: "spaces" }
+  | { type: "space"; folder: string; spot?: string }
   | { type: "settings"; spot?: string }
   | { type: "bot"; bot: number; spot?: string }
   | { type: "thread"; thread: number };
 
 /** The same for two views of one page. */
-export const viewKey = (view: View) =>
-  `${view.type} ${"bot" in view ? view.bot : ""}${"thread" in view ? view.thread : ""}`;
+export const viewKey = (view: View) => JSON.stringify(view, ["type", "bot", "thread", "app", "folder"]);
 
 export type ThreadMenu = "level" | "folder";
 

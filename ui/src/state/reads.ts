@@ -13,6 +13,13 @@ export const rulesRead = queryOptions({
   queryFn: async () => (await query({ type: "rules" })).rules,
 });
 
+export const overviewRead = queryOptions({
+  queryKey: ["overview"],
+  queryFn: async () => (await query({ type: "overview" })).overview,
+});
+
+export const appsRead = queryOptions({ queryKey: ["apps"], queryFn: () => query({ type: "apps" }) });
+
 export const desktopRead = queryOptions({
   queryKey: ["desktop"],
   queryFn: () => desktop({ type: "refresh" }),
@@ -22,10 +29,9 @@ export const desktopRead = queryOptions({
 
 export const useCard = (id: number) => useQuery(cardRead(id));
 export const useRules = () => useQuery(rulesRead);
+export const useOverview = () => useQuery(overviewRead);
+export const useApps = () => useQuery(appsRead);
 export const useDesktop = () => useQuery(desktopRead);
-
-export const useOverview = () =>
-  useQuery({ queryKey: ["overview"], queryFn: async () => (await query({ type: "overview" })).overview });
 
 export const useTimeline = (thread: number) =>
   useInfiniteQuery({

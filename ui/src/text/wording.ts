@@ -77,4 +77,6 @@ export const RULINGS: Record<Ruling, Described> = {
   block: { label: "Block" },
 };
 
+export const RULING_TONES = { allow: "good", ask: "waiting", block: "danger" } as const;
+
 export const keysOf = <K extends string>(record: Record<K, unknown>) => Object.keys(record) as K[];

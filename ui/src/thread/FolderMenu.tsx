@@ -1,9 +1,10 @@
-import { CheckboxItem, Label } from "@radix-ui/react-dropdown-menu";
+import { CheckboxItem, Item, Label } from "@radix-ui/react-dropdown-menu";
 import { ChevronDown, Folder, FolderLock } from "lucide-react";
 import { Button } from "../controls/Button";
 import { Labelled, Menu, type Openable } from "../controls/Menu";
 import type { Thread } from "../generated/Thread";
 import { send } from "../state/intents";
+import { go } from "../state/navigation";
 import { baseName } from "../text/format";
 import { Path } from "../text/Path";
 import { plain } from "../text/reveal";
@@ -37,6 +38,9 @@ export function FolderMenu({ thread, ...openable }: Openable & { thread: Thread 
           <span />
         </span>
       </CheckboxItem>
+      <Item className="menu-item" onSelect={() => go({ type: "space", folder: thread.folder })}>
+        <Labelled label="Customize this space" hint="A level and rules for every thread in this folder." />
+      </Item>
     </Menu>
   );
 }

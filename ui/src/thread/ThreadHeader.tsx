@@ -1,12 +1,11 @@
 import { useEffect, useState } from "react";
 import { Avatar } from "../controls/Avatar";
 import { LevelMenu } from "../controls/LevelMenu";
-import { PageHeader } from "../controls/Page";
+import { Crumb, PageHeader } from "../controls/Page";
 import type { Bot } from "../generated/Bot";
 import type { Thread } from "../generated/Thread";
 import { send } from "../state/intents";
-import { go, setMenu, useNavigation, type ThreadMenu } from "../state/navigation";
-import { Text } from "../text/Text";
+import { setMenu, useNavigation, type ThreadMenu } from "../state/navigation";
 import { FolderMenu } from "./FolderMenu";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -30,19 +29,7 @@ export function ThreadHeader({ thread, bot }: { thread: Thread; bot: Bot }) {
       if (open || useNavigation.getState().menu === name) setMenu(open ? name : null);
     },
   });
-  const lead = (
-    <button
-      type="button"
-      className="crumb"
-      title="Open its settings"
-      onClick={() => go({ type: "bot", bot: bot.id })}
-    >
-      <Avatar name={bot.name} />
-      <span className="clip">
-        <Text>{bot.name}</Text>
-      </span>
-    </button>
-  );
+  const lead = <Crumb to={{ type: "bot", bot: bot.id }} label={bot.name} icon={<Avatar name={bot.name} />} />;
 
   return (
     <PageHeader title={thread.title} lead={lead}>

@@ -1,4 +1,5 @@
 import { File, Files as FilesIcon, Folder } from "lucide-react";
+import { Tag } from "../../controls/Tag";
 import type { Section } from "../../generated/Section";
 import { number, size } from "../../text/format";
 import { Text } from "../../text/Text";
@@ -20,16 +21,8 @@ export function Files({ title, files, count, bytes, only_copies }: Extract<Secti
             <code>
               <Text>{file.path}</Text>
             </code>
-            {file.outside_project && (
-              <span className="tag" data-tone="waiting">
-                Outside the project
-              </span>
-            )}
-            {file.only_copy && (
-              <span className="tag" data-tone="danger">
-                Not in Git
-              </span>
-            )}
+            {file.outside_project && <Tag tone="waiting">Outside the project</Tag>}
+            {file.only_copy && <Tag tone="danger">Not in Git</Tag>}
             <span className="listing-size">{size(file.bytes)}</span>
           </li>
         ))}

@@ -1,5 +1,5 @@
 import { useState, type ComponentProps } from "react";
-import { Button } from "../controls/Button";
+import { Button } from "./Button";
 
 interface Props extends Pick<ComponentProps<"input">, "placeholder" | "type"> {
   label: string;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Labelled } from "../controls/Menu";
+import { Labelled } from "./Menu";
 import type { Described } from "../text/wording";
 
 interface Props {
