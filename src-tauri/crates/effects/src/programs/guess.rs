@@ -63,7 +63,8 @@ pub fn unknown_program(program: &Word, arguments: &[Word]) -> Vec<Deed> {
     let is_script = program.text.contains(['/', '.']) && !program.text.starts_with("/usr/");
     let named = sense_of(&program.text, Reach::Unknown).filter(|_| !is_script).map(|(sense, _)| sense);
     let mut deeds = judge(Reach::Unknown, &line.rest(0), named.filter(|sense| *sense != Sense::Change));
-    let is_path = |text: &str| text.contains(['/', '.']) && !text.contains([':', ' ']) && !text.ends_with('.');
+    let is_path =
+        |text: &str| text.contains(['/', '.']) && !text.contains([':', ' ']) && !text.ends_with('.');
     deeds.extend(line.operands.iter().filter(|word| is_path(&word.text)).cloned().map(Deed::Read));
     deeds
 }
@@ -95,7 +96,9 @@ fn judge(reach: Reach, rest: &Rest, named: Option<Sense>) -> Vec<Deed> {
     let changes_remote = || vec![send(format!("changes something remote with {command}"), None)];
     match sense {
         Some(Sense::Look) if reach != Reach::Unknown => Vec::new(),
-        Some(Sense::Delete) if remote => destroy_remote(format!("deletes remote data with {command}"), None).into(),
+        Some(Sense::Delete) if remote => {
+            destroy_remote(format!("deletes remote data with {command}"), None).into()
+        }
         Some(Sense::Delete) => vec![Deed::Destroy { what: format!("deletes data with {command}") }, execute],
         Some(Sense::Send) => vec![send(format!("sends data out with {command}"), None), execute],
         Some(Sense::Change) if remote => changes_remote(),
@@ -109,7 +112,8 @@ fn subcommand_sense(reach: Reach, rest: &Rest) -> Option<Sense> {
     let mut tentative = None;
     for (word, &position) in rest.operands.iter().zip(&rest.line.positions[rest.path.len()..]).take(depth) {
         let Some((sense, settles)) = sense_of(&word.text, reach) else { continue };
-        let may_be_value = rest.line.flags.iter().any(|flag| flag.position + 1 == position && flag.value.is_none());
+        let may_be_value =
+            rest.line.flags.iter().any(|flag| flag.position + 1 == position && flag.value.is_none());
         if may_be_value && tentative.is_some() {
             continue;
         }
@@ -149,7 +153,8 @@ fn sense_of(word: &str, reach: Reach) -> Option<(Sense, bool)> {
     ];
     let senses = || {
         parts(word).filter_map(|part| {
-            let kind = kinds.iter().find(|(list, ..)| list.split(' ').any(|verb| verb.eq_ignore_ascii_case(part)));
+            let kind =
+                kinds.iter().find(|(list, ..)| list.split(' ').any(|verb| verb.eq_ignore_ascii_case(part)));
             kind.map(|&(_, sense, settles)| (sense, settles))
         })
     };

@@ -149,9 +149,12 @@ fn full_name(table: &Table, written: &str) -> String {
         Style::Go => format!("-{}", written.trim_start_matches('-')),
         Style::Windows => format!("-{}", written.trim_start_matches(['/', '-']).to_ascii_lowercase()),
         // The first in order is the exact name, if there is one. An ambiguous one makes the program refuse.
-        Style::Getopt => {
-            table.options.keys().find(|name| name.starts_with(written)).map_or(written, |name| name).to_owned()
-        }
+        Style::Getopt => table
+            .options
+            .keys()
+            .find(|name| name.starts_with(written))
+            .map_or(written, |name| name)
+            .to_owned(),
         Style::Clusters => written.to_owned(),
     }
 }

@@ -64,7 +64,8 @@ pub fn deeds(words: &[Word], piped: bool) -> Vec<Deed> {
 pub fn other_words(words: &[Word]) -> Vec<Vec<String>> {
     let Some((program, arguments)) = words.split_first() else { return Vec::new() };
     let name = catalog::plain_name(&program.text);
-    let line = Line::parse(catalog::program(&program.text).unwrap_or(&Table::default()), "", arguments, false);
+    let line =
+        Line::parse(catalog::program(&program.text).unwrap_or(&Table::default()), "", arguments, false);
     let spell = |rest: &mut dyn Iterator<Item = &Word>| -> Vec<String> {
         std::iter::once(name.clone()).chain(rest.map(|word| word.text.clone())).collect()
     };

@@ -58,7 +58,8 @@ impl Pattern {
                 continue;
             }
             let reach = if std::mem::take(&mut skipping) { usize::MAX } else { 1 };
-            used += 1 + line.operands[used..].iter().take(reach).position(|word| fits(choices, &word.text))?;
+            used +=
+                1 + line.operands[used..].iter().take(reach).position(|word| fits(choices, &word.text))?;
         }
         let operands = &line.operands[used..];
         self.conditions.iter().all(|(test, wanted)| test.holds(line, operands) == *wanted).then_some(used)
@@ -100,7 +101,9 @@ fn fits_wildcards(choice: &str, text: &[u8]) -> bool {
         return text.eq_ignore_ascii_case(choice.as_bytes());
     };
     let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
-    let Some(end) = text.len().checked_sub(last.len()).filter(|&end| end >= first.len()) else { return false };
+    let Some(end) = text.len().checked_sub(last.len()).filter(|&end| end >= first.len()) else {
+        return false;
+    };
     text[..first.len()].eq_ignore_ascii_case(first.as_bytes())
         && text[end..].eq_ignore_ascii_case(last.as_bytes())
         && (middle.split('*').filter(|part| !part.is_empty()))

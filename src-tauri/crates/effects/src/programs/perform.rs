@@ -114,7 +114,8 @@ fn copy(from: Word, to: Word) -> Deed {
 /// Leading `NAME=value` words are the wrapper's own.
 fn run(words: &[Word], place: Place) -> Option<Deed> {
     let is_assignment = |word: &Word| word.text.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
-    let start = words.iter().position(|word| !is_assignment(word) && word.text != "--" && word.text != "-")?;
+    let start =
+        words.iter().position(|word| !is_assignment(word) && word.text != "--" && word.text != "-")?;
     Some(Deed::Run { words: words[start..].to_vec(), place })
 }
 

@@ -26,7 +26,8 @@ pub fn pick(written: &str, rest: &Rest) -> Vec<Word> {
 
 fn named(name: &str, rest: &Rest) -> Option<Vec<Word>> {
     let Rest { line, path, operands } = *rest;
-    let matching = |test: fn(&str) -> bool| operands.iter().filter(|word| test(&word.text)).cloned().collect();
+    let matching =
+        |test: fn(&str) -> bool| operands.iter().filter(|word| test(&word.text)).cloned().collect();
     Some(match name {
         "0" => vec![Word::literal(rest.name())],
         "@" => operands.to_vec(),

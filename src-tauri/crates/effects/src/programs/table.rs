@@ -123,7 +123,9 @@ impl Table {
         let Some(help) = line.find(&self.help).next() else { return only_version && !self.help.is_empty() };
         // It may be the value of an option that the table doesn't list.
         let after_option = line.flags.iter().any(|flag| {
-            flag.position + 1 == help.position && flag.value.is_none() && !self.options.contains_key(&flag.name)
+            flag.position + 1 == help.position
+                && flag.value.is_none()
+                && !self.options.contains_key(&flag.name)
         });
         // BSD tools take everything after an operand as a file.
         let after_operand = self.style == Style::Getopt

@@ -44,7 +44,8 @@ pub fn tar(rest: &Rest) -> Vec<Deed> {
         deeds.push(Deed::ChangeFiles { what: format!("unpacks {name} into {}", folder.text) });
         deeds.extend(members().chain([folder.clone()]).map(Deed::Write));
         if line.has("--recursive-unlink") {
-            deeds.push(remove(&folder, Which::Some { described: format!("folders that are also in {name}") }));
+            deeds
+                .push(remove(&folder, Which::Some { described: format!("folders that are also in {name}") }));
         }
     }
     deeds

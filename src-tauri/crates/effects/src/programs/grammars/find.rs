@@ -17,7 +17,10 @@ const MOST_STARTS: usize = 64;
 pub fn find(rest: &Rest) -> Vec<Deed> {
     let mut arguments = rest.line.arguments;
     while let [option, others @ ..] = arguments
-        && matches!(option.text.as_str(), "-H" | "-L" | "-P" | "-E" | "-X" | "-d" | "-s" | "-x" | "-O3" | "--")
+        && matches!(
+            option.text.as_str(),
+            "-H" | "-L" | "-P" | "-E" | "-X" | "-d" | "-s" | "-x" | "-O3" | "--"
+        )
     {
         arguments = others;
     }
@@ -87,7 +90,8 @@ pub fn fd(rest: &Rest) -> Vec<Deed> {
 fn until_end<'a>(words: &mut impl Iterator<Item = &'a Word>) -> Vec<Word> {
     let mut command: Vec<Word> = Vec::new();
     for word in words {
-        if word.text == ";" || word.text == "+" && command.last().is_some_and(|last| last.text.contains("{}")) {
+        if word.text == ";" || word.text == "+" && command.last().is_some_and(|last| last.text.contains("{}"))
+        {
             break;
         }
         command.push(word.clone());

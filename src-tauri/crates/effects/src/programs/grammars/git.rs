@@ -92,7 +92,9 @@ pub fn config(rest: &Rest) -> Vec<Deed> {
 /// The files whose content `git show HEAD:.env` or `git diff .env` prints.
 pub fn show(rest: &Rest) -> Vec<Deed> {
     let path = |word: &Word| tail(word, word.text.find(':').map_or(0, |colon| colon + 1));
-    let is_file = |path: &Word| path.text.contains(['.', '/']) && !path.text.contains("..") && path.text != ".";
-    let named = rest.operands.iter().filter(|word| !word.text.starts_with(":(") && !word.text.starts_with(":!"));
+    let is_file =
+        |path: &Word| path.text.contains(['.', '/']) && !path.text.contains("..") && path.text != ".";
+    let named =
+        rest.operands.iter().filter(|word| !word.text.starts_with(":(") && !word.text.starts_with(":!"));
     named.map(path).filter(is_file).map(Deed::Read).collect()
 }

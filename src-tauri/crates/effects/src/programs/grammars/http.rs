@@ -83,7 +83,9 @@ pub fn curl(rest: &Rest) -> Vec<Deed> {
     request.files.extend(line.values("-T|--upload-file").cloned());
     let mut urls: Vec<Word> = rest.operands.iter().chain(line.values("--url")).cloned().collect();
     if urls.is_empty() {
-        urls.extend(line.values("-K|--config").map(|file| Word::unknown(format!("the URL in {}", file.text))));
+        urls.extend(
+            line.values("-K|--config").map(|file| Word::unknown(format!("the URL in {}", file.text))),
+        );
     }
     let mut deeds = request.deeds(&urls);
     let headers = line.values("-H|--header").filter_map(|header| after(header, "@"));
@@ -135,7 +137,14 @@ pub fn httpie(rest: &Rest) -> Vec<Deed> {
 fn is_graphql_query(fields: &[Word]) -> bool {
     let is_query = |field: &Word| {
         let document = field.text.strip_prefix("query=").or_else(|| {
-            field.text.split_once("\"query\"")?.1.trim_start().strip_prefix(':')?.trim_start().strip_prefix('"')
+            field
+                .text
+                .split_once("\"query\"")?
+                .1
+                .trim_start()
+                .strip_prefix(':')?
+                .trim_start()
+                .strip_prefix('"')
         });
         document.is_some_and(|document| fits("query*|{*|fragment*", document.trim_start()))
     };

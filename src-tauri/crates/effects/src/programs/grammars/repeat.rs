@@ -7,7 +7,7 @@ use crate::programs::perform::shell;
 use crate::programs::pick::joined;
 use crate::word::Word;
 
-const INPUT: &str = "{input}";
+const INPUT: &str = "{}";
 /// What a placeholder becomes inside a script: a variable that the shell reader can't know.
 const INPUT_IN_SCRIPT: &str = "${input}";
 
@@ -39,7 +39,8 @@ pub fn parallel(rest: &Rest) -> Vec<Deed> {
     }
     let mut script = joined(command, " ");
     let own = rest.line.values("-I").map(|word| word.text.as_str()).filter(|text| !text.is_empty());
-    let placeholders = ["{}", "{.}", "{/}", "{//}", "{/.}", "{1}", "{2}", "{3}"].into_iter().chain(own.take(1));
+    let placeholders =
+        ["{}", "{.}", "{/}", "{//}", "{/.}", "{1}", "{2}", "{3}"].into_iter().chain(own.take(1));
     let filled = placeholders.fold(script.text.clone(), |text, mark| text.replace(mark, INPUT_IN_SCRIPT));
     script.text = if filled == script.text { format!("{filled} {INPUT_IN_SCRIPT}") } else { filled };
     vec![shell(Word { glob: false, ..script }, place)]

@@ -30,7 +30,10 @@ pub fn copy(rest: &Rest) -> Vec<Deed> {
         if !is_remote(from) {
             deeds.push(Deed::Copy { from: from.clone(), to: to.clone() });
         } else if !is_stream(to) {
-            deeds.extend([Deed::Write(to.clone()), Deed::Execute { what: format!("downloads {}", from.text) }]);
+            deeds.extend([
+                Deed::Write(to.clone()),
+                Deed::Execute { what: format!("downloads {}", from.text) },
+            ]);
         }
     }
     deeds

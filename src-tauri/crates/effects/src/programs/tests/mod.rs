@@ -46,5 +46,9 @@ fn outcome(command: &str) -> String {
     }
     let present = |names: &'static str| names.split(' ').filter(|name| kinds.contains(name));
     let major: Vec<_> = present("send delete wipe opaque secret gate plant stop code task").collect();
-    if major.is_empty() { present("change execute fetch").next().unwrap_or("read").into() } else { major.join(" ") }
+    if major.is_empty() {
+        present("change execute fetch").next().unwrap_or("read").into()
+    } else {
+        major.join(" ")
+    }
 }
