@@ -72,7 +72,7 @@ impl State {
                     .iter()
                     .find(|other| other.id == space)
                     .ok_or_else(|| not_found("space", space))?;
-                format!("in the space {}", found.folder.display())
+                format!("in the space {}", short(&found.folder))
             }
             Scope::Everywhere => "everywhere".into(),
         })
@@ -111,7 +111,18 @@ pub(super) fn covered(rule: &Rule) -> String {
         (_, false, true) => " (it may delete)",
         (_, false, false) => " (never a send or delete)",
     };
-    format!("{}{grave}", rule.target)
+    match &rule.target {
+        // A card's grant may name one file, which need not exist yet.
+        Target::Folder { path } if !path.is_dir() => format!("{}{grave}", short(path)),
+        Target::Folder { path } => format!("the folder {}{grave}", short(path)),
+        target => format!("{target}{grave}"),
+    }
+}
+
+fn short(path: &Path) -> String {
+    let in_home =
+        std::env::home_dir().and_then(|home| Some(Path::new("~").join(path.strip_prefix(home).ok()?)));
+    in_home.as_deref().unwrap_or(path).display().to_string()
 }
 
 /// Puts what the person typed into the form that steps have, so that it can match.
