@@ -9,6 +9,8 @@ use crate::word::Word;
 
 /// The most tokens that one command or file name is put together from.
 const MAX_OPERAND: usize = 64;
+/// The longest program whose patterns are read a second way, which takes more than linear time.
+const MAX_RETRIED: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Token<'a> {
@@ -143,7 +145,7 @@ fn tokens(program: &str) -> Option<Vec<Token<'_>>> {
                 let start = text;
                 if text.pattern('/').is_none() {
                     text = start;
-                    text.quoted('/', '/').filter(|_| tokens.len() < 1000)?;
+                    text.quoted('/', '/').filter(|_| program.len() <= MAX_RETRIED)?;
                 }
                 tokens.push(Pattern);
             }
