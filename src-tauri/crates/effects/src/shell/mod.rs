@@ -23,6 +23,7 @@ mod stream;
 mod syntax;
 mod variables;
 
+pub use self::environment::looks_secret;
 use self::limits::{MAX_LINE_BYTES, MAX_NESTING};
 use self::reader::Reader;
 use self::stream::Stream;
