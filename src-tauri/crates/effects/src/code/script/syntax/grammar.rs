@@ -19,7 +19,13 @@ pub struct Syntax<'a> {
 /// Lowers `source` with the first of `grammars` that accepts it.
 pub fn parse(source: &str, grammars: &[tree_sitter::Language], lower: fn(Syntax<'_>) -> Expr) -> Expr {
     let mut broken = None;
-    for tree in grammars.iter().filter_map(|grammar| tree(source, grammar)) {
+    let as_written = grammars.iter().filter_map(|grammar| tree(source, grammar));
+    let with_names = grammars
+        .iter()
+        .take(1)
+        .filter(|_| source.contains('$'))
+        .filter_map(|grammar| tree(&mask_substitutions(source), grammar));
+    for tree in as_written.chain(with_names) {
         if !tree.root_node().has_error() {
             return lower(Syntax { node: tree.root_node(), source, depth: 0, lower });
         }
@@ -27,6 +33,19 @@ pub fn parse(source: &str, grammars: &[tree_sitter::Language], lower: fn(Syntax<
     }
     let readable = broken.map(|tree| lower(Syntax { node: tree.root_node(), source, depth: 0, lower }));
     Expr::Block(readable.into_iter().chain([Expr::Unreadable]).collect())
+}
+
+/// Makes the shell's `$N`, `${N}` and `$(date)` parse as names. No byte moves, so nodes still point into the source.
+fn mask_substitutions(source: &str) -> String {
+    let mut parts = source.split('$');
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |masked, part| {
+        let close = part
+            .find(['}', ')', '\'', '"', '\n'])
+            .filter(|close| part.starts_with(['{', '(']) && part[*close..].starts_with(['}', ')']));
+        let length = close.map_or(0, |close| close + 1);
+        masked + &"_".repeat(length + 1) + &part[length..]
+    })
 }
 
 fn tree(source: &str, grammar: &tree_sitter::Language) -> Option<Tree> {
@@ -90,6 +109,11 @@ impl<'a> Syntax<'a> {
 
     pub fn first(self) -> Expr {
         self.children().first().map_or(Expr::UNKNOWN, |child| child.lower())
+    }
+
+    /// A statement that is only a shell's substitution, and so may be any code.
+    pub fn is_substitution(self) -> bool {
+        self.text().starts_with('$') && matches!(&self.children()[..], [only] if only.kind() == "identifier")
     }
 
     pub fn binary(self) -> Expr {

@@ -6,6 +6,7 @@ use crate::code::script::tree::Expr;
 
 pub fn lower(node: Syntax<'_>) -> Expr {
     match node.kind() {
+        "expression_statement" if node.is_substitution() => Expr::Unreadable,
         "program"
         | "statement_block"
         | "expression_statement"

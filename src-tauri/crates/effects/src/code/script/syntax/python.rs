@@ -10,6 +10,7 @@ const PASSIVE_DECORATORS: &str = "staticmethod classmethod property setter cache
 
 pub fn lower(node: Syntax<'_>) -> Expr {
     match node.kind() {
+        "expression_statement" if node.is_substitution() => Expr::Unreadable,
         "module"
         | "block"
         | "expression_statement"
