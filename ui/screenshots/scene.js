@@ -45,16 +45,13 @@ export async function playScene(desktop, page) {
   await allow("release", "npm test");
   await reply("release", "All 48 tests pass, and three commits are ready on main.");
   await prompt("release", "Good, push them.");
-  await act(
-    "release",
-    bash("npm run build && git push origin main", "Build, then publish the three commits"),
-  );
+  await act("release", bash("git push origin main", "Publish the three commits"));
 
-  await prompt("rounding", "Fix the rounding in checkout totals");
+  await prompt("rounding", "Round totals to the cent");
   await allow("rounding", 'grep -rn "total(" src');
   await allow("rounding", read("src/checkout/total.ts"));
   const old_string = TOTAL.split("\n").slice(5, 7).join("\n");
-  const new_string = `  const tax = Math.round(net * rateFor(cart.country));\n  // Prices are in cents, so the total stays a whole number.\n  return net + tax + cart.shipping;`;
+  const new_string = `  const tax = Math.round(net * rateFor(cart.country));\n  return net + tax + Math.round(cart.shipping);`;
   await act("rounding", {
     name: "Edit",
     input: { file_path: desktop.path("src/checkout/total.ts"), old_string, new_string },

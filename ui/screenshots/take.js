@@ -9,16 +9,21 @@ import { audit } from "./audit.js";
 import { playScene } from "./scene.js";
 
 const FOLDER = join(import.meta.dirname, "../../docs/screenshots");
+/** Painting at twice the size, with no graphics card, lags behind the page. */
+const SETTLE_MS = 1200;
 const THEMES = { light: "Adwaita", dark: "Adwaita:dark" };
 
 /** Each screen is reached by pressing `press`. A picture is kept in the themes that `kept` names. */
 const SCREENS = [
   { name: "card", press: "Tidy up", ready: "Allow once", kept: ["light", "dark"] },
-  { name: "diff", press: "Fix the rounding", ready: "Allow once", kept: ["dark"] },
+  { name: "diff", press: "Round totals", ready: "Allow once", kept: ["dark"] },
   { name: "push", press: "Ship the tax", ready: "Allow once", kept: [] },
-  { name: "waiting", press: "Waiting", ready: "Newsletter wants", kept: ["light"] },
+  { name: "waiting", press: "Waiting", ready: "Newsletter wants", kept: [] },
   { name: "message", press: "Newsletter wants", ready: "Send", kept: ["light"] },
   { name: "history", press: "History", ready: "Search history", kept: [] },
+  { name: "apps", press: "Apps", ready: "Mail", kept: [] },
+  { name: "app", press: "Mail", ready: "Read-only access", kept: [] },
+  { name: "spaces", press: "Spaces", ready: "Spaces", kept: [] },
   { name: "settings", press: "Settings", ready: "Disconnect", kept: [] },
   { name: "bot", press: "Claude Code", ready: "Name", kept: [] },
 ];
@@ -30,14 +35,25 @@ async function tour(desktop, theme) {
   // Without the pointer, nothing in a picture is hovered.
   const press = async (name) => page.evaluate((control) => control.click(), await page.control(name));
   await desktop.xdotool("mousemove", 0, 0);
+  await desktop.xdotool(
+    "windowsize",
+    await desktop.window(),
+    2240,
+    1680,
+    "windowmove",
+    await desktop.window(),
+    100,
+    60,
+  );
   await press("Connect");
   await page.shows("Connected");
   await playScene(desktop, page);
 
   for (const screen of SCREENS) {
     await press(screen.press);
-    await sleep(1000);
+    await sleep(SETTLE_MS);
     await page.control(screen.ready);
+    await sleep(SETTLE_MS);
     const faults = await audit(page);
     console.log(`${screen.name}, ${theme}: ${faults.join("\n") || "no faults"}`);
     if (faults.length > 0) process.exitCode = 1;

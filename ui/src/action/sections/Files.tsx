@@ -1,18 +1,28 @@
 import { File, Files as FilesIcon, Folder } from "lucide-react";
 import { Tag } from "../../controls/Tag";
 import type { Section } from "../../generated/Section";
-import { number, size } from "../../text/format";
+import { count, number, size } from "../../text/format";
 import { Text } from "../../text/Text";
 import { Box } from "./Box";
 
-export function Files({ title, files, count, bytes, only_copies }: Extract<Section, { type: "files" }>) {
-  const summary = [number(count), size(bytes), only_copies > 0 && `${number(only_copies)} not in Git`];
+export function Files({
+  title,
+  files,
+  count: total,
+  bytes,
+  only_copies,
+}: Extract<Section, { type: "files" }>) {
+  const summary = [
+    count(total, files.some(({ folder }) => folder) ? "item" : "file"),
+    size(bytes),
+    only_copies > 0 && `${number(only_copies)} not in Git`,
+  ];
   return (
     <Box
       icon={FilesIcon}
       title={title}
       summary={summary.filter(Boolean).join(" · ")}
-      unlisted={count - files.length}
+      unlisted={total - files.length}
     >
       <ul className="listing">
         {files.map((file, index) => (
