@@ -49,7 +49,7 @@ pub fn deeds(program: &str) -> Vec<Deed> {
                 deeds.push(Deed::Read(operand(after, &variables)))
             }
             (Comparison | Mark('>'), _) => getting = false,
-            (Name("ENVIRON"), [Mark('['), Text(name), ..]) if !super::names_secret(name) => {}
+            (Name("ENVIRON"), [Mark('['), Text(name), ..]) if !crate::shell::looks_secret(name) => {}
             (Name("ENVIRON"), _) => {
                 deeds.push(Deed::Secret { what: "shows the environment's variables".into() })
             }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Scanner, is_among, names_secret, run_code};
+use super::{Scanner, is_among, run_code};
 use crate::deed::{Deed, Language, Place, Source, Which};
 use crate::word::Word;
 
@@ -96,7 +96,7 @@ impl Reader {
             let name =
                 if modifies { name.get(name.len().saturating_sub(1)..).unwrap_or_default() } else { name };
             text.eat("%");
-            if names_secret(name) {
+            if crate::shell::looks_secret(&name.to_uppercase()) {
                 self.deeds.push(Deed::Secret { what: format!("uses {name}") });
             }
             let value = match self.variables.get(&name.to_lowercase()) {

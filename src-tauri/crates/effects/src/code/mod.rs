@@ -39,7 +39,7 @@ fn read(language: Language, source: &str, arguments: &[Word], file: Option<&Path
     if source.len() > MAX_LENGTH {
         return vec![Deed::Opaque { what: "runs code that is too long to read".into() }];
     }
-    let source = &clean(source);
+    let source = &clean(source).replace(other_line_ends(language), "\n");
     let deeds = match language {
         Language::Bash => vec![run_shell(source)],
         Language::Cmd => cmd::deeds(source, arguments),
@@ -56,6 +56,15 @@ fn read(language: Language, source: &str, arguments: &[Word], file: Option<&Path
 /// Text as if it had been saved without a byte order mark or carriage returns.
 pub fn clean(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+/// What else ends a line, and so a comment.
+fn other_line_ends(language: Language) -> &'static [char] {
+    match language {
+        Language::JavaScript | Language::Mongo => &['\r', '\u{2028}', '\u{2029}'],
+        Language::Python | Language::PowerShell | Language::Php | Language::Sql => &['\r'],
+        _ => &[],
+    }
 }
 
 /// `show dbs` and `use app` aren't JavaScript, and change nothing.
@@ -93,12 +102,4 @@ fn run_shell(line: &str) -> Deed {
 /// Whether `word` is in a list that is separated by spaces.
 fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
-}
-
-/// Whether an environment variable of this name is likely to hold a secret.
-fn names_secret(variable: &str) -> bool {
-    let upper = variable.to_uppercase();
-    ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "APIKEY", "_KEY"]
-        .iter()
-        .any(|mark| upper.contains(mark))
 }

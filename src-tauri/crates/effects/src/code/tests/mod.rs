@@ -77,6 +77,14 @@ fn a_script_finds_paths_from_its_own_place() {
 }
 
 #[test]
+fn a_carriage_return_ends_a_comment_where_the_language_says_so() {
+    assert_eq!(read(Language::Python, "# a\rimport os; os.remove('a')"), "remove a");
+    assert_eq!(read(Language::PowerShell, "# a\rdel a"), "remove a");
+    assert_eq!(read(Language::JavaScript, "// a\u{2028}fs.rmSync('a')"), "remove a");
+    assert_eq!(read(Language::Perl, "# a\runlink 'a'"), "nothing");
+}
+
+#[test]
 fn deep_nesting_is_opaque() {
     let nested = format!("{}1{}", "f(".repeat(5000), ")".repeat(5000));
     let chained = format!("f(){}", ".g()".repeat(5000));

@@ -96,7 +96,7 @@ impl Walker<'_> {
 
     pub fn variable(&mut self, name: &str) -> Value {
         let upper = name.to_uppercase();
-        if crate::code::names_secret(name) {
+        if crate::shell::looks_secret(&upper) {
             self.secret = Some(format!("shows {name}"));
         }
         Value::Text(match upper.as_str() {

@@ -37,7 +37,7 @@ impl Parser<'_> {
 
     fn lines(&mut self) {
         self.blanks();
-        while self.text.eat("\n") || self.text.eat("\r") {
+        while self.text.eat("\n") {
             self.blanks();
         }
     }
