@@ -8,6 +8,9 @@ mod look;
 mod model;
 mod report;
 mod sends;
+#[cfg(test)]
+#[cfg(unix)]
+mod tests;
 mod touched;
 mod words;
 

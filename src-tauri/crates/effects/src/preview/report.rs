@@ -24,7 +24,7 @@ pub struct Report<'a> {
     pub repositories: Repositories,
     pub sections: Vec<Section>,
     pub deleted: Pile,
-    pub emptied: Pile,
+
     pub overwritten: Pile,
     /// What files hold after the steps so far.
     pub written: HashMap<PathBuf, String>,
@@ -33,7 +33,7 @@ pub struct Report<'a> {
     pub follows_a_change: bool,
     cautions: Vec<String>,
     /// Whole sentences that follow the first.
-    afterwords: Vec<String>,
+    pub afterwords: Vec<String>,
 }
 
 /// How the sentence tells of one step.
@@ -54,7 +54,7 @@ pub fn make(call: &Call, reading: &Reading, asked: &[usize], surroundings: &Surr
         repositories: Repositories::default(),
         sections: Vec::new(),
         deleted: Pile::default(),
-        emptied: Pile::default(),
+
         overwritten: Pile::default(),
         written: HashMap::new(),
         diff_lines: 0,
@@ -120,9 +120,14 @@ impl Report<'_> {
         let (mut deletes, mut whole_story) = (false, true);
         for local in deeds {
             match &local.deed {
+                Deed::Remove { target, which: Which::Content } => {
+                    let phrase = self.empty(target, local, step);
+                    whole_story &= phrase.is_some();
+                    phrases.extend(phrase);
+                }
                 Deed::Remove { target, which } => {
-                    deletes |= *which != Which::Content;
-                    whole_story &= self.remove(target, which, local, step) && *which != Which::Content;
+                    deletes = true;
+                    whole_story &= self.remove(target, which, local, step);
                 }
                 Deed::Write(word) => {
                     let entry = self.look.entries(word, local).and_then(|mut entries| entries.pop());
@@ -193,7 +198,7 @@ impl Report<'_> {
             }
             None => {}
         }
-        let replaced = self.sum_up_replaced();
+        let replaced = self.sum_up_overwritten();
         for afterword in replaced.iter().chain(&self.afterwords).take(MOST_AFTERWORDS) {
             text += &format!(" {afterword}");
         }

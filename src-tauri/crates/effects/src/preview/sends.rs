@@ -21,7 +21,7 @@ pub fn field(label: &str, value: &str) -> Field {
 }
 
 impl Report<'_> {
-    /// Returns a sentence about the files, if any go.
+    /// Returns a sentence about the files, if more go than the line names.
     pub fn send(
         &mut self,
         to: Option<&Word>,
@@ -66,7 +66,7 @@ impl Report<'_> {
         }
         let tally = pile.tally(&mut self.look, None, "Sent")?;
         self.sections.push(tally.section);
-        Some(format!("What goes out includes {}.", tally.what))
+        (pile.entries.len() > files.len()).then(|| format!("What goes out includes {}.", tally.what))
     }
 
     /// Every input, whole, with a message's recipients first.

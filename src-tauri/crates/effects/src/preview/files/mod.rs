@@ -9,7 +9,8 @@ use std::path::Path;
 pub use pile::Pile;
 use sayso_policy::{Hazard, Step};
 
-use super::english::count;
+use super::english::{capital, count};
+use super::git::Keeping;
 use super::report::Report;
 use crate::deed::{LocalDeed, Which};
 use crate::word::Word;
@@ -18,11 +19,11 @@ impl Report<'_> {
     /// Returns whether it found exactly what goes.
     pub fn remove(&mut self, target: &Word, which: &Which, local: &LocalDeed, step: &Step) -> bool {
         let Some(removal) = select::removal(&mut self.look, target, which, local, step) else {
-            self.unknown_target(target, which, local);
+            self.unknown_target(target, which, local, step);
             return false;
         };
-        if let Which::Some { described } = which {
-            self.caution(format!("Sayso can't list beforehand the {described} in {}.", target.text));
+        if let Which::Some { .. } = which {
+            self.caution(format!("Sayso can't list beforehand what it deletes in {}.", target.text));
             return false;
         }
         let home = self.look.locator.real(&self.look.surroundings.home);
@@ -46,21 +47,41 @@ impl Report<'_> {
                 "In some shells ** also reaches into deeper folders, which aren't counted here.".into(),
             );
         }
-        let pile = if *which == Which::Content { &mut self.emptied } else { &mut self.deleted };
-        removal.paths.iter().for_each(|path| pile.add(&mut self.look, path));
+        if step
+            .other_words
+            .iter()
+            .chain([&step.words])
+            .any(|words| words.starts_with(&["git".into(), "rm".into()]))
+        {
+            removal.paths.iter().for_each(|path| self.remove_tracked(path));
+        } else {
+            removal.paths.iter().for_each(|path| self.deleted.add(&mut self.look, path));
+        }
         removal.exact
     }
 
-    fn unknown_target(&mut self, target: &Word, which: &Which, local: &LocalDeed) {
+    /// `git rm` leaves what Git doesn't track.
+    fn remove_tracked(&mut self, root: &Path) {
+        for (path, found) in self.look.tree(root) {
+            if self.repositories.keeping(&mut self.look, &path, &found, &Pile::default()) < Keeping::Nowhere {
+                self.deleted.entries.insert(path, found);
+            }
+        }
+    }
+
+    fn unknown_target(&mut self, target: &Word, which: &Which, local: &LocalDeed, step: &Step) {
         let text = &target.text;
         self.caution(match which {
             _ if target.unknown => format!("What {text} stands for is only known when the command runs."),
             Which::NotIn { .. } => {
                 format!("Sayso can't see the source, so anything in {text} may be deleted.")
             }
-            _ => format!("Sayso can't tell which folder the command is in when it deletes {text}."),
+            _ => format!("Sayso can't tell beforehand which files {text} leads to."),
         });
-        if let Some(empty) = target.if_empty.as_ref().filter(|empty| !empty.is_empty()) {
+        // Where that would be a wipe, the card already warns of it.
+        if let Some(empty) =
+            target.if_empty.as_ref().filter(|empty| !empty.is_empty() && !step.risks(Hazard::Wipes))
+        {
             let path = self.look.locator.spot(&Word::literal(empty), local.folder.as_deref()).named;
             let variable = text.split_once('$').map(|(_, rest)| rest.trim_start_matches('{'));
             let name = variable.and_then(|rest| {
@@ -109,7 +130,7 @@ impl Report<'_> {
         let mut notes = Vec::from_iter(tally.git_note(one, many));
         for (folder, work) in self.repositories.unpushed_work(&self.deleted) {
             let note = format!("the Git history in {} holds {work}", self.look.name(&folder));
-            self.alarm(format!("{}.", super::english::capital(&note)));
+            self.alarm(format!("{}.", capital(&note)));
             notes.push(note);
         }
         match tally.outside_project {
@@ -121,19 +142,24 @@ impl Report<'_> {
         Some((format!("deletes {}", tally.what), notes))
     }
 
-    /// The sentences about what is emptied or overwritten.
-    pub fn sum_up_replaced(&mut self) -> Vec<String> {
-        let mut sentences = Vec::new();
-        for (pile, title, verb) in
-            [(&self.emptied, "Emptied", "empties"), (&self.overwritten, "Overwritten", "overwrites")]
-        {
-            if let Some(tally) = pile.tally(&mut self.look, Some(&mut self.repositories), title) {
-                let note =
-                    tally.git_note("that file", "them").map_or(String::new(), |note| format!("; {note}"));
-                sentences.push(format!("That {verb} {}{note}.", tally.what));
-                self.sections.push(tally.section);
-            }
+    /// The step's phrase, if what it empties is there.
+    pub fn empty(&mut self, target: &Word, local: &LocalDeed, step: &Step) -> Option<String> {
+        let mut pile = Pile::default();
+        for path in select::removal(&mut self.look, target, &Which::Content, local, step)?.paths {
+            pile.add(&mut self.look, &path);
         }
-        sentences
+        let tally = pile.tally(&mut self.look, Some(&mut self.repositories), "Emptied")?;
+        let note = tally.git_note("the emptied file", "the emptied files");
+        self.afterwords.extend(note.map(|note| format!("{}.", capital(&note))));
+        self.sections.push(tally.section);
+        Some(format!("empties {}", tally.what))
+    }
+
+    /// The sentence about what copies and moves overwrite.
+    pub fn sum_up_overwritten(&mut self) -> Option<String> {
+        let tally = self.overwritten.tally(&mut self.look, Some(&mut self.repositories), "Overwritten")?;
+        let note = tally.git_note("that file", "them").map_or(String::new(), |note| format!("; {note}"));
+        self.sections.push(tally.section);
+        Some(format!("That overwrites {}{note}.", tally.what))
     }
 }

@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 use super::find;
 use crate::deed::{LocalDeed, Which};
 use crate::preview::look::Look;
+use crate::tools::verbs::among;
 use crate::word::Word;
 
 /// Each path exists, and a folder stands for all below it.
@@ -36,6 +37,7 @@ pub fn removal(
         Which::File | Which::Content => paths.retain(|path| !is_folder(path)),
         Which::EmptyFolder => paths.retain(|path| is_empty_folder(path)),
         Which::Some { .. } => exact = false,
+        Which::Found { .. } if step.words.iter().any(|word| among("-L -H -follow", word)) => return None,
         Which::Found { expression } => {
             let folder = local.folder.clone().unwrap_or_default();
             for root in std::mem::take(&mut paths) {

@@ -23,11 +23,19 @@ pub fn order(call: &Call, reading: &Reading, asked: &[usize]) -> String {
     let asked_deeds = || reading.deeds.iter().filter(|local| is_asked.get(local.step) == Some(&true));
     let lead_deeds =
         || reading.deeds.iter().filter(move |local| local.step == first).map(|local| &local.deed);
-    let own_words = || imperative(&lead.does).filter(|order| order.chars().count() <= LONGEST);
+    // A second verb after "and" would stay in the wrong form.
+    let own_words = || {
+        imperative(&lead.does).filter(|order| order.chars().count() <= LONGEST && !order.contains(" and "))
+    };
 
     if lead.risks(Hazard::Wipes) {
-        let disk = lead_deeds().any(|deed| matches!(deed, Deed::WipeDisk(_)));
-        return if disk { "wipe a disk" } else { "delete everything in a home or system folder" }.into();
+        let unknown = |deed: &Deed| matches!(deed, Deed::Remove { target, .. } if target.unknown);
+        return match () {
+            () if lead_deeds().any(|deed| matches!(deed, Deed::WipeDisk(_))) => "wipe a disk",
+            () if lead_deeds().any(unknown) => "risk wiping a home or system folder",
+            () => "wipe a home or system folder",
+        }
+        .into();
     }
     if lead.risks(Hazard::AltersGate) {
         return "change what guards your agents".into();
@@ -47,12 +55,12 @@ pub fn order(call: &Call, reading: &Reading, asked: &[usize]) -> String {
         return send(lead, lead_deeds()).or_else(own_words).unwrap_or("send or post something".into());
     }
     if lead.is(Kind::Delete) {
-        let by_deeds = match lead_deeds().find(|deed| matches!(deed, Deed::Remove { .. } | Deed::Git { .. }))
-        {
-            _ if lead_deeds().any(|deed| matches!(deed, Deed::Destroy { .. })) => None,
-            Some(_) if lead_deeds().any(discards_changes) => Some("discard uncommitted changes".into()),
-            Some(_) => delete(asked_deeds().map(|local| &local.deed)),
-            None => None,
+        let by_deeds = if let Some(order) = lead_deeds().find_map(git_discard) {
+            Some(order.into())
+        } else if lead_deeds().any(|deed| matches!(deed, Deed::Remove { .. })) {
+            delete(asked_deeds().map(|local| &local.deed))
+        } else {
+            None
         };
         return by_deeds.or_else(own_words).unwrap_or("delete something".into());
     }
@@ -95,8 +103,11 @@ fn use_tool(app: Option<&str>, tool: &str) -> String {
     }
 }
 
-fn discards_changes(deed: &Deed) -> bool {
-    matches!(deed, Deed::Git { subcommand, .. } if verbs::among("reset restore checkout switch", subcommand))
+fn git_discard(deed: &Deed) -> Option<&'static str> {
+    match deed {
+        Deed::Git { subcommand, .. } if subcommand == "clean" => Some("delete untracked files"),
+        _ => crate::preview::git::discards(deed).then_some("discard uncommitted changes"),
+    }
 }
 
 fn send<'a>(lead: &Step, deeds: impl Iterator<Item = &'a Deed>) -> Option<String> {
