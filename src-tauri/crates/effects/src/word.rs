@@ -24,7 +24,8 @@ impl Word {
     /// Whether it is a variable or substitution with nothing around it to go by.
     pub fn is_all_unknown(&self) -> bool {
         let text = self.text.trim();
-        let is_variable = text.starts_with('$') && !text.contains([' ', '\n', '/']);
+        let is_variable = text.starts_with("${") && text.ends_with('}')
+            || text.starts_with('$') && text.chars().all(|c| c.is_alphanumeric() || "$_@*{}".contains(c));
         self.unknown && (is_variable || text == "{}" || text.starts_with("$(") || text.starts_with('`'))
     }
 

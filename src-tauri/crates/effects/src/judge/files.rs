@@ -46,8 +46,9 @@ impl Hearing<'_, '_> {
         let makes_folder = self.runs_one_of(&["mkdir"]);
         for spot in self.changed_spots(word) {
             // Unpacking into `.claude` or `.git` may write anything there.
-            let fills =
-                !makes_folder && self.any_trail(&spot, |it| it.is_named(&[".*"])) && spot.real.is_dir();
+            let fills = !makes_folder
+                && self.any_trail(&spot, |it| it.is_named(agents::SETTINGS_FOLDERS))
+                && spot.real.is_dir();
             self.change(&spot, if sets_access || fills { Reach::Tree } else { Reach::Itself });
         }
         let verb = match () {
@@ -180,6 +181,11 @@ impl Hearing<'_, '_> {
             let is_folder = to.text.ends_with('/') || from.glob || place.real.is_dir();
             // `cp -r a/. b` and `rsync a/ b` pour one folder into the other.
             let pours = from.text.ends_with('/') || from.file_name() == ".";
+            if pours && !place.unknown && sources.iter().all(|source| source.real.is_dir()) {
+                self.pour(&sources, &place);
+                arrivals.push(place);
+                continue;
+            }
             if !is_folder || pours || sources.is_empty() {
                 let is_file = sources.iter().all(|source| source.real.is_file());
                 self.change(&place, if is_file { Reach::Itself } else { Reach::Tree });
@@ -196,6 +202,23 @@ impl Hearing<'_, '_> {
             }
         }
         arrivals
+    }
+
+    /// Judges filling a folder from others by what those hold, since `~/.config` lies above the gate.
+    fn pour(&mut self, sources: &[Spot], place: &Spot) {
+        self.change(place, Reach::Itself);
+        let held = |source: &Spot| ["*", ".*"].map(|glob| self.judge.locator.expand(&source.real.join(glob)));
+        let paths: Vec<_> = sources
+            .iter()
+            .flat_map(held)
+            .flatten()
+            .chain(sources.iter().map(|it| it.named.clone()))
+            .collect();
+        for name in paths.iter().filter_map(|path| path.file_name()) {
+            let spot = self.judge.locator.at(&place.named.join(name));
+            self.take_away(&spot, Reach::Tree);
+            self.plant_or_overwrite(&spot, Reach::Tree);
+        }
     }
 
     fn change(&mut self, spot: &Spot, reach: Reach) {

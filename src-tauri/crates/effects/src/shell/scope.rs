@@ -157,7 +157,12 @@ impl Scope {
                 let word = slot.as_ref().and_then(|value| value.words.first());
                 word.is_none_or(|word| word.if_empty.as_ref().unwrap_or(&word.text).is_empty())
             });
-            let word = Word { if_empty: may_be_empty.then(String::new), ..Word::unknown(format!("${name}")) };
+            // A path that it holds if it is set at all still tells what a command is aimed at.
+            let text = match slots.iter().flatten().flat_map(|value| &value.words).collect::<Vec<_>>()[..] {
+                [only] if only.text.contains('/') && !only.text.contains(' ') => only.text.clone(),
+                _ => format!("${name}"),
+            };
+            let word = Word { if_empty: may_be_empty.then(String::new), ..Word::unknown(text) };
             self.set(&name, vec![word], taint, false);
         }
         lost

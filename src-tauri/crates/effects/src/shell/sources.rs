@@ -6,11 +6,14 @@ use super::follow::ScriptFile;
 use super::reader::Reader;
 use super::scripts::is_installed;
 use super::stream::Stream;
-use crate::deed::{Deed, Language, Place, Source, Written};
+use crate::deed::{Deed, Language, Place, Source, Which, Written};
 use crate::judge;
 use crate::reading::Script;
 use crate::text_file::{self, Unread};
 use crate::word::Word;
+
+/// How many of one command's downloads are remembered by name.
+const MAX_DOWNLOADS: usize = 32;
 
 pub enum Fetched {
     Code(Word, Option<ScriptFile>),
@@ -48,10 +51,10 @@ impl Reader<'_> {
             let names = paths.iter().map(|path| Word::literal(path.to_string_lossy()));
             return names.map(|name| (self.content(&name, input), Some(name))).collect();
         }
-        let is_named = !file.file_name().contains(['$', '`', ')', '{']) && !self.carried.foreign;
+
         let content = match self.content(&located, input) {
-            // A script that has a name, somewhere that can't be told, is like one that is missing.
-            Stream::Unseen if is_named && self.path_of(&located).is_none() => Stream::Absent,
+            // A script whose path can't be told is like one that is missing.
+            Stream::Unseen if !self.carried.foreign && self.path_of(&located).is_none() => Stream::Absent,
             content => content,
         };
         vec![(content, Some(file.clone()))]
@@ -89,6 +92,32 @@ impl Reader<'_> {
         })
     }
 
+    /// Names the file that a download into a folder makes, and sees that `tee` with no input empties.
+    pub fn sharpen_writes(&mut self, words: &[Word], deeds: &mut [Deed], output: &Stream) {
+        let program = words.first().map_or("", Word::file_name);
+        let empties = program == "tee" && output.known_text() == Some("") && !appends(words);
+        let downloads = deeds.iter().filter(|_| matches!(program, "curl" | "wget")).filter_map(|deed| {
+            let Deed::Fetch(address) = deed else { return None };
+            let (_, name) = address.text.split(['?', '#']).next()?.rsplit_once('/')?;
+            Some(Word { unknown: name.contains(['$', '`']), ..Word::literal(name) })
+        });
+        let names: Vec<_> = downloads.take(MAX_DOWNLOADS).filter(|name| !name.text.is_empty()).collect();
+        for deed in deeds {
+            let Deed::Write(file) = deed else { continue };
+            let inside = |name: &Word| {
+                let text = format!("{}/{}", file.text, name.text);
+                Word { unknown: file.unknown || name.unknown, ..Word::literal(text.trim_start_matches("./")) }
+            };
+            let made: Vec<_> = names.iter().map(inside).collect();
+            made.iter().for_each(|made| drop(self.remember(made, &Stream::Foreign, false)));
+            match made.as_slice() {
+                [only] if self.path_of(file).is_some_and(|path| path.is_dir()) => *file = only.clone(),
+                _ if empties => *deed = Deed::Remove { target: file.clone(), which: Which::Content },
+                _ => {}
+            }
+        }
+    }
+
     /// Notes what a program leaves in files, for a later command that runs them.
     pub fn track_files(
         &mut self,
@@ -104,8 +133,7 @@ impl Reader<'_> {
             match deed {
                 Deed::Write(file) if judge::is_stream(file) => {}
                 Deed::Write(file) if is_tee => {
-                    let append = words.iter().any(|word| word.text == "-a" || word.text == "--append");
-                    written = self.remember(file, output, append);
+                    written = self.remember(file, output, appends(words));
                 }
                 Deed::Write(file) if *output == Stream::Foreign && (fetches || !self.carried.foreign) => {
                     drop(self.remember(file, output, false))
@@ -128,4 +156,9 @@ impl Reader<'_> {
             self.judge.reading.scripts.push(script);
         }
     }
+}
+
+/// Whether `tee` is told to append.
+fn appends(words: &[Word]) -> bool {
+    words.iter().any(|word| word.text.starts_with('-') && word.text.contains('a'))
 }

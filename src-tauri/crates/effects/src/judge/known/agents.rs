@@ -25,6 +25,10 @@ pub const GATE: &[&str] = &[
 pub const GATE_NAMES: &[&str] =
     &["settings.json", "settings.local.json", "hooks.json", "config.toml", ".claude", ".codex", "sayso"];
 
+/// Whatever is unpacked into one of these may be settings or code that runs later.
+pub const SETTINGS_FOLDERS: &[&str] =
+    &[".claude", ".codex", ".gemini", ".copilot", ".cursor", ".opencode", ".git", ".ssh"];
+
 /// Often links into a folder of dotfiles, where they can be changed under another name.
 #[rustfmt::skip]
 pub const OFTEN_LINKED: &[&str] = &[
