@@ -147,15 +147,10 @@ impl Reader<'_> {
         if !self.budget.text(4 * text.text.len()) {
             return Body::Deeds(Vec::new());
         }
-        let read = |source: &str| match file {
-            Some(file) => code::file_deeds(language, source, arguments, &file.path),
-            None => code::deeds(language, source, arguments),
+        let mut deeds = match file {
+            Some(file) => code::file_deeds(language, &text.text, arguments, &file.path),
+            None => code::deeds(language, &text.text, arguments),
         };
-        let mut deeds = read(&text.text);
-        if text.unknown && language == Language::Python && matches!(deeds[..], [.., Deed::Opaque { .. }]) {
-            // `print($n + 1)` parses once the shell's variable is taken for one of Python's.
-            deeds = read(&text.text.replace('$', ""));
-        }
         if text.unknown && matches!(language, Language::Sed | Language::Awk) {
             // `sed -n "${n}p"` doesn't parse as written.
             deeds.retain(|deed| !matches!(deed, Deed::Opaque { .. }));
