@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+
 use super::diff::{Extent, hunks};
 use super::english::{count, list};
 use super::report::Report;
@@ -87,6 +89,25 @@ impl Report<'_> {
             return format!("changes {} wherever the old text occurs", self.look.name(&path));
         }
         phrase
+    }
+
+    /// A file app's write or edit, where its inputs have the usual shape and nothing more.
+    pub fn tool_edit(&mut self, entry: &Path, tool: &str, input: &Value) -> Option<String> {
+        let input = input.as_object()?;
+        let given = input.values().filter(|value| !matches!(value, Value::Null | Value::Bool(false))).count();
+        let text = |value: &Value, key: &str| Some(value.get(key)?.as_str()?.to_owned());
+        let replacement =
+            |edit| Some(Replacement { old: text(edit, "oldText")?, new: text(edit, "newText")?, all: false });
+        match tool {
+            _ if given != 2 => None,
+            "write_file" => Some(self.write(entry, input.get("content")?.as_str()?, false)),
+            "edit_file" => {
+                let edits: Vec<_> =
+                    input.get("edits")?.as_array()?.iter().map(replacement).collect::<Option<_>>()?;
+                Some(self.edit(entry, &edits))
+            }
+            _ => None,
+        }
     }
 
     pub fn patch(&mut self, entry: &Path, file: &FilePatch) -> String {

@@ -136,6 +136,9 @@ impl Report<'_> {
                         (_, Some(patch), _) => Some(self.patch(&entry, patch)),
                         (Call::Write { content, .. }, ..) => Some(self.write(&entry, content, false)),
                         (Call::Edit { replacements, .. }, ..) => Some(self.edit(&entry, replacements)),
+                        (Call::Tool { tool, input, .. }, ..) if deeds.len() == 1 => {
+                            self.tool_edit(&entry, tool, input)
+                        }
                         _ => None,
                     });
                     self.note_link(word, local);

@@ -1,3 +1,5 @@
+use serde_json::json;
+
 use super::*;
 use crate::call::Replacement;
 
@@ -76,4 +78,18 @@ fn a_script_is_shown_with_what_it_deletes() {
         preview.sections.contains(&Section::Script { path: "tidy.sh".into(), content: "rm notes\n".into() })
     );
     assert_eq!(preview.files(), ["notes"]);
+}
+
+#[test]
+fn a_file_apps_write_and_edit_show_a_diff() {
+    let scene = Scene::new(&["a"]);
+    let diff = |tool: &str, input| {
+        scene.preview(&Call::Tool { app: Some("files".into()), tool: tool.into(), input }).diff()
+    };
+    assert_eq!(diff("write_file", json!({ "path": "a", "content": "b" })), ["1-a", "1+b"]);
+    assert_eq!(
+        diff("edit_file", json!({ "path": "a", "edits": [{ "oldText": "a", "newText": "c" }] })),
+        ["1-a", "1+c"]
+    );
+    assert!(diff("write_file", json!({ "path": "a", "content": "b", "mode": "append" })).is_empty());
 }
