@@ -150,7 +150,7 @@ impl Walker<'_> {
     fn apply_or_execute(&mut self, rule: Option<Rule>, call: &Call) -> Value {
         let rule = rule.unwrap_or("runs");
         let result = self.apply(rule, call);
-        if !rule.starts_with("serves") {
+        if !matches!(rule, "serves" | "shows") {
             let item = match (&result, &call.receiver) {
                 (Value::Unknown, Some(receiver)) => receiver.element(),
                 (Value::Unknown, None) => call

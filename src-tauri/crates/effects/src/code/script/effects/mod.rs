@@ -23,7 +23,7 @@ impl Walker<'_> {
             }
             let phrase = || effect.operand(0).trim_matches('\'').to_owned();
             match effect.verb {
-                "pure" | "is" => {}
+                "pure" | "shows" | "is" => {}
                 "runs" | "serves" => {
                     let name = if call.name.is_empty() { "a function" } else { &call.name };
                     self.execute(&format!("calls {name}"));

@@ -18,6 +18,9 @@ impl Walker<'_> {
             "eval" => each.iter().for_each(|code| self.evaluate(code, effect.option("in"))),
             "program" => self.program(effect, call),
             "include" => each.iter().for_each(|path| self.include(&path.text())),
+            "sql" if call.get("self").is_some_and(|database| database.known() == Some(":memory:")) => {
+                self.execute("uses a database in memory")
+            }
             "sql" => each.iter().for_each(|query| self.query(query)),
             "stop" => self
                 .deeds
