@@ -113,7 +113,7 @@ impl Walker<'_> {
             ),
             Value::Function(function, scope) => self.follow(function, *scope, &call.positional, &call.named),
             Value::Object(name, subject) => {
-                let receiver = subject.as_ref().map(|_| function.clone()).or_else(|| call.receiver.clone());
+                let receiver = call.receiver.clone().or_else(|| subject.as_ref().map(|_| function.clone()));
                 self.library(Call { name: name.clone(), receiver, ..call.clone() })
             }
             Value::Instance => {
