@@ -100,7 +100,7 @@ impl Shared {
         }
     }
 
-    fn hold(&self, id: RequestId, mut call: ToolCall, line: Vec<u8>) {
+    fn hold(&self, id: RequestId, mut call: Box<ToolCall>, line: Vec<u8>) {
         let mut ledger = self.ledger();
         let obstacle = match () {
             () if ledger.closed => Some("The connection to the app has closed"),
@@ -119,6 +119,6 @@ impl Shared {
         let serial = ledger.calls_seen;
         ledger.held.insert(id.clone(), Held { serial, deadline, progress_token, beats: 0, hang_up: None });
         drop(ledger);
-        self.enqueue(Job::Judge(Ticket { id, serial, deadline }, Box::new(call), line));
+        self.enqueue(Job::Judge(Ticket { id, serial, deadline }, call, line));
     }
 }

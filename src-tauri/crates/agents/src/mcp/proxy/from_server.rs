@@ -108,5 +108,5 @@ fn retry_asked_for(answer: &Members, allowed: &Allowed) -> Option<ToolCall> {
     let Heard::One(Message { meaning: Meaning::Call(_, call), .. }) = message::hear(&allowed.line) else {
         return None;
     };
-    Some(ToolCall { resumes: Some(result.read("requestState").unwrap_or_default()), ..call })
+    Some(ToolCall { resumes: Some(result.read("requestState").unwrap_or_default()), ..*call })
 }

@@ -44,7 +44,7 @@ pub struct ToolCall {
 
 #[derive(Debug, PartialEq)]
 pub enum Meaning {
-    Call(RequestId, ToolCall),
+    Call(RequestId, Box<ToolCall>),
     ListTools(RequestId),
     Request(RequestId),
     Cancel(RequestId),
@@ -107,7 +107,7 @@ fn read(text: &str) -> Message<'_> {
     let meta = params.object("_meta").unwrap_or(Members(Vec::new()));
     let meaning = match (method.as_str(), id) {
         (CALL, Some(id)) => match tool_call(&params, &meta) {
-            Ok(call) => Meaning::Call(id, call),
+            Ok(call) => Meaning::Call(id, Box::new(call)),
             Err(cause) => Meaning::Unclear {
                 reply: refusal(
                     &id,

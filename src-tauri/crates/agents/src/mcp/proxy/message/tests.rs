@@ -106,7 +106,7 @@ proptest! {
                 Meaning::Unclear { reply } => prop_assert!(serde_json::from_str::<Value>(&reply).is_ok()),
                 Meaning::Call(_, call) => {
                     prop_assert_eq!(&theirs["params"]["name"], &json!(call.tool));
-                    prop_assert_eq!(theirs["params"].get("arguments").unwrap_or(&json!({})).clone(), call.input);
+                    prop_assert_eq!(theirs["params"].get("arguments").unwrap_or(&json!({})).clone(), call.input.clone());
                 }
                 _ => prop_assert!(theirs.is_object() && theirs["method"] != CALL),
             }

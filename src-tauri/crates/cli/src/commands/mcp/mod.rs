@@ -1,5 +1,7 @@
+mod remote;
+
 use std::ffi::OsString;
-use std::io;
+use std::io::{self, PipeReader, PipeWriter};
 use std::process::{Command, ExitCode};
 use std::time::Duration;
 
@@ -21,23 +23,39 @@ pub struct Options {
     /// Refuse a call when no answer has come after this long [default: a little under the client's time-out]
     #[arg(long, value_name = "SECONDS", value_parser = arguments::seconds)]
     deadline: Option<Duration>,
+    #[command(flatten)]
+    remote: remote::Options,
     /// The server's program and its arguments
-    #[arg(required = true, last = true)]
+    #[arg(last = true, required_unless_present = "url", conflicts_with = "remote")]
     server: Vec<OsString>,
 }
 
 pub fn main(options: Options) -> Result<ExitCode> {
-    let (server_input, to_server) = io::pipe()?;
-    let (from_server, server_output) = io::pipe()?;
-    let proxy = Proxy::start(options.for_proxy()?, (io::stdin(), io::stdout()), (from_server, to_server))?;
-    let (program, arguments) = options.server.split_first().context("Name a server")?;
-    let ended =
-        system::run_in_place(Command::new(program).args(arguments).stdin(server_input).stdout(server_output));
-    proxy.finish();
-    Ok(system::end_like(ended.with_context(|| format!("`{}` could not be run", program.display()))?))
+    let Some((program, arguments)) = options.server.split_first() else {
+        let remote = options.remote.describe(&options.app)?;
+        if !options.remote.change_login(&remote)? {
+            options.stand_before(|input, output| remote.serve(input, output))?;
+        }
+        return Ok(ExitCode::SUCCESS);
+    };
+    let status = options.stand_before(|input, output| {
+        system::run_in_place(Command::new(program).args(arguments).stdin(input).stdout(output))
+            .with_context(|| format!("`{}` could not be run", program.display()))
+    })?;
+    Ok(system::end_like(status))
 }
 
 impl Options {
+    /// Runs `server` to its end, with the proxy between it and standard input and output.
+    fn stand_before<T>(&self, server: impl FnOnce(PipeReader, PipeWriter) -> Result<T>) -> Result<T> {
+        let (input, to_server) = io::pipe()?;
+        let (from_server, output) = io::pipe()?;
+        let proxy = Proxy::start(self.for_proxy()?, (io::stdin(), io::stdout()), (from_server, to_server))?;
+        let ended = server(input, output);
+        proxy.finish();
+        ended
+    }
+
     fn for_proxy(&self) -> Result<ProxyOptions> {
         Ok(ProxyOptions {
             app: self.app.clone(),
