@@ -50,8 +50,8 @@ function ExactCall({ card }: { card: Card }) {
 export const Details = memo(function Details({ card }: { card: Card }) {
   const { preview } = card;
   const sections = preview?.sections ?? [];
-  const cautions = sections.filter(({ type }) => type === "caution");
-  const effects = sections.filter(({ type }) => type !== "caution");
+  const cautions = sections.filter((section) => section.type === "caution").map(({ text }) => text);
+  const effects = sections.filter((section) => section.type !== "caution");
   // A diff or a list of fields says the same as the call, and better.
   const restated =
     card.call?.type !== "shell" &&
@@ -61,15 +61,9 @@ export const Details = memo(function Details({ card }: { card: Card }) {
   return (
     <div className="details" data-tone={toneOf(card, "waiting")}>
       {card.status === "pending" && <Sentence>{preview?.sentence ?? card.sentence}</Sentence>}
-      {card.warnings.map((warning, index) => (
-        <Callout key={index} tone={isGrave(card) ? "danger" : "waiting"}>
-          {warning}
-        </Callout>
-      ))}
-      {cautions.map((section, index) => (
-        <PreviewSection key={index} section={section} />
-      ))}
+      <Callout tone={isGrave(card) ? "danger" : "waiting"}>{card.warnings}</Callout>
       {!restated && <CallDetails card={card} />}
+      <Callout tone="waiting">{cautions}</Callout>
       {preview?.partial && (
         <Callout tone="neutral">
           This preview is partial: it was too much to look through, so there may be more.

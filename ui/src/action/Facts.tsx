@@ -9,14 +9,15 @@ import { describeEnding } from "./ending";
 import { SettingLink } from "./SettingLink";
 
 function describeUndo(undo: Undo) {
-  const rest = "partly" in undo && undo.partly ? " Its other effects can’t be undone." : "";
+  if ("partly" in undo && undo.partly)
+    return "Undo can put back the files that it changes, but not its other effects.";
   switch (undo.type) {
     case "none":
       return null;
     case "will-keep":
-      return `Sayso keeps a copy of the files first, so you can undo this.${rest}`;
+      return "Sayso keeps a copy of the files first, so you can undo this.";
     case "available":
-      return `Sayso kept a copy of the files, so you can undo this.${rest}`;
+      return "Sayso kept a copy of the files, so you can undo this.";
     case "done":
       return "This was undone.";
     case "impossible":

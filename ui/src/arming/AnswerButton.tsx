@@ -29,7 +29,7 @@ export function AllowButton({
   useLayoutEffect(() => {
     if (!wait || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     const sweep = progress.current?.animate(
-      { transform: ["scaleX(0)", "scaleX(1)"] },
+      { width: ["0%", "100%"] },
       { duration: wait.ms, fill: "forwards" },
     );
     return () => sweep?.cancel();

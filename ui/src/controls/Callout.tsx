@@ -10,16 +10,23 @@ export function Callout({
   action,
 }: {
   tone: keyof typeof ICONS;
-  children: string;
+  /** Several sentences share one box, a line each. */
+  children: string | string[];
   action?: ReactNode;
 }) {
   const Icon = ICONS[tone];
+  const lines = [children].flat();
+  if (lines.length === 0) return null;
   return (
     <div className="callout" data-tone={tone}>
       <Icon />
-      <p>
-        <Text>{children}</Text>
-      </p>
+      <div>
+        {lines.map((line, index) => (
+          <p key={index}>
+            <Text>{line}</Text>
+          </p>
+        ))}
+      </div>
       {action}
     </div>
   );

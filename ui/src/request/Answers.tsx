@@ -1,4 +1,4 @@
-import { isGrave } from "../action/risk";
+import { isGrave, toneOf } from "../action/risk";
 import { AllowButton, RefuseButton } from "../arming/AnswerButton";
 import type { Arming } from "../arming/useArming";
 import type { Answer } from "../generated/Answer";
@@ -16,7 +16,7 @@ interface Props {
 export function Answers({ card, arming, reply, onNote }: Props) {
   const { allow, redirect } = verbsOf(card);
   const dismisses = redirect === "Dismiss";
-  const usual = card.kinds.includes("send") ? "send" : "primary";
+  const usual = toneOf(card) === "send" ? "send" : "primary";
   return (
     <div className="buttons">
       {card.offers.length > 0 && (

@@ -1,7 +1,9 @@
-import type { ReactNode } from "react";
+import { ChevronsDown, ChevronsUp } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import { toneOf } from "../action/risk";
 import { RiskIcon } from "../action/RiskIcon";
 import { Tags } from "../action/Tags";
+import { IconButton } from "../controls/Button";
 import type { Card } from "../generated/Card";
 import { Text } from "../text/Text";
 
@@ -14,6 +16,7 @@ interface Props {
 }
 
 export function Frame({ card, label, byline, tools, children }: Props) {
+  const [low, setLow] = useState(false);
   const tone = card.status === "pending" ? toneOf(card, "waiting") : "neutral";
   return (
     <section
@@ -22,6 +25,7 @@ export function Frame({ card, label, byline, tools, children }: Props) {
       data-request={card.id}
       data-status={card.status}
       data-tone={tone}
+      data-low={low}
     >
       <header className="panel-head">
         <RiskIcon of={card} tile />
@@ -32,7 +36,14 @@ export function Frame({ card, label, byline, tools, children }: Props) {
           <p>{byline}</p>
         </div>
         <Tags of={card} edited={card.edited} />
-        {tools}
+        <div className="panel-tools">
+          {tools}
+          <IconButton
+            icon={low ? ChevronsUp : ChevronsDown}
+            label={low ? "Show more of the request" : "Show more of the timeline"}
+            onClick={() => setLow(!low)}
+          />
+        </div>
       </header>
       {children}
     </section>

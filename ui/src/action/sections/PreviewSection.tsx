@@ -1,5 +1,4 @@
 import { FileCode, GitCommitHorizontal } from "lucide-react";
-import { Callout } from "../../controls/Callout";
 import type { Section } from "../../generated/Section";
 import { count } from "../../text/format";
 import { Text } from "../../text/Text";
@@ -32,7 +31,7 @@ function Commits({ title, commits, count: total }: Extract<Section, { type: "com
   );
 }
 
-export function PreviewSection({ section }: { section: Section }) {
+export function PreviewSection({ section }: { section: Exclude<Section, { type: "caution" }> }) {
   switch (section.type) {
     case "files":
       return <Files {...section} />;
@@ -42,8 +41,6 @@ export function PreviewSection({ section }: { section: Section }) {
       return <Commits {...section} />;
     case "fields":
       return <Fields {...section} />;
-    case "caution":
-      return <Callout tone="waiting">{section.text}</Callout>;
     case "script":
       return (
         <Box icon={FileCode} title={section.path} summary="Script">
