@@ -1,6 +1,7 @@
 //! The first part of a rule: which command lines it is for.
 
 use super::line::Line;
+use crate::wildcard;
 use crate::word::Word;
 
 #[derive(Debug, Default)]
@@ -93,23 +94,8 @@ impl Condition {
 
 /// Whether `text` is one of `a|b-*|c`, in any case.
 pub fn fits(choices: &str, text: &str) -> bool {
-    choices.split('|').any(|choice| fits_wildcards(choice, text.as_bytes()))
-}
-
-fn fits_wildcards(choice: &str, text: &[u8]) -> bool {
-    let Some((first, others)) = choice.split_once('*') else {
-        return text.eq_ignore_ascii_case(choice.as_bytes());
-    };
-    let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
-    let Some(end) = text.len().checked_sub(last.len()).filter(|&end| end >= first.len()) else {
-        return false;
-    };
-    text[..first.len()].eq_ignore_ascii_case(first.as_bytes())
-        && text[end..].eq_ignore_ascii_case(last.as_bytes())
-        && (middle.split('*').filter(|part| !part.is_empty()))
-            .try_fold(&text[first.len()..end], |rest, part| {
-                let at = rest.windows(part.len()).position(|w| w.eq_ignore_ascii_case(part.as_bytes()))?;
-                Some(&rest[at + part.len()..])
-            })
-            .is_some()
+    choices.split('|').any(|choice| match choice.contains('*') {
+        true => wildcard::matches(&choice.to_ascii_lowercase(), &text.to_ascii_lowercase()),
+        false => choice.eq_ignore_ascii_case(text),
+    })
 }

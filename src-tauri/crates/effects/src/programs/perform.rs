@@ -124,7 +124,6 @@ fn place(action: &Action, rest: &Rest) -> Place {
     (last("on").map(Place::Remote))
         .or_else(|| last("container").map(Place::Container))
         .or_else(|| last("user").map(|_| Place::OtherUser))
-        .or_else(|| last("in").map(Place::Folder))
         .unwrap_or_default()
 }
 

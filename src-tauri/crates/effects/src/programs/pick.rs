@@ -26,8 +26,6 @@ pub fn pick(written: &str, rest: &Rest) -> Vec<Word> {
 
 fn named(name: &str, rest: &Rest) -> Option<Vec<Word>> {
     let Rest { line, path, operands } = *rest;
-    let matching =
-        |test: fn(&str) -> bool| operands.iter().filter(|word| test(&word.text)).cloned().collect();
     Some(match name {
         "0" => vec![Word::literal(rest.name())],
         "@" => operands.to_vec(),
@@ -39,8 +37,7 @@ fn named(name: &str, rest: &Rest) -> Option<Vec<Word>> {
         "sub" => path.last().cloned().into_iter().collect(),
         "last" => operands.last().cloned().into_iter().collect(),
         "most" => operands.split_last().map_or(Vec::new(), |(_, most)| most.to_vec()),
-        "urls" => matching(|text| text.contains("://")),
-        "paths" => matching(|text| !text.contains("://")),
+        "urls" => operands.iter().filter(|word| word.text.contains("://")).cloned().collect(),
         _ if name.starts_with('-') => line.values(name).cloned().collect(),
         _ => {
             let first = name.trim_end_matches("..").parse::<usize>().ok()?.checked_sub(1)?;
