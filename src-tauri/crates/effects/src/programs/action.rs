@@ -11,8 +11,7 @@ use super::pick;
 use crate::deed::{Language, Runner};
 use crate::word::Word;
 
-const ROLES: [&str; 10] =
-    ["to", "data", "files", "text", "words", "file", "name", "on", "container", "user"];
+const ROLES: [&str; 10] = ["to", "data", "files", "text", "words", "file", "name", "on", "container", "user"];
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -1,8 +1,7 @@
 //! HTTP clients: the method and body decide between a download, a send and a delete.
 
-use std::net::IpAddr;
-
 use crate::deed::Deed;
+use crate::judge::is_loopback;
 use crate::programs::line::{Rest, after, tail};
 use crate::programs::pattern::fits;
 use crate::programs::perform::{destroy_remote, is_stream};
@@ -150,14 +149,4 @@ fn is_graphql_query(fields: &[Word]) -> bool {
     };
     let may_mutate = |field: &Word| field.text.contains("mutation") || field.text.contains("\\u");
     fields.iter().any(is_query) && !fields.iter().any(may_mutate)
-}
-
-fn is_loopback(url: &Word) -> bool {
-    let address = url.text.split_once("://").map_or(url.text.as_str(), |(_, address)| address);
-    let authority = address.split(['/', '?', '#']).next().unwrap_or_default();
-    let host = authority.strip_prefix('[').map_or(authority.split(':').next(), |v6| v6.split(']').next());
-    let is_local = |host: &str| {
-        fits("localhost|*.localhost|0.0.0.0", host) || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-    };
-    !authority.contains('@') && host.is_some_and(is_local)
 }

