@@ -74,10 +74,15 @@ impl Reader<'_> {
                     Word::literal(if position == 0 { word.rsplit('/').next().unwrap_or(word) } else { word })
                 });
                 let words: Vec<_> = interpreter.chain(words.iter().cloned()).collect();
-                reader.emit(&words, vec![runs]);
-                return reader.once(format!("#!{}", program.text), |it| {
-                    it.in_subshell(|it| it.run_directly(&words, input))
-                });
+                let acted = std::mem::take(&mut reader.acted);
+                let run = |reader: &mut Self| reader.in_subshell(|it| it.run_directly(&words, input));
+                let outcome = reader.once(format!("#!{}", program.text), run);
+                // A script is never a read, whatever its first line names.
+                if !reader.acted {
+                    reader.emit(&words, vec![runs]);
+                }
+                reader.acted |= acted;
+                return outcome;
             }
             let extension = program.text.rsplit('.').next().unwrap_or_default().to_lowercase();
             let language =
