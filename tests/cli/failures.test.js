@@ -8,7 +8,16 @@ import path from "node:path";
 import { test } from "node:test";
 
 import { Scratch, withGate } from "../support/gate.js";
-import { answerOf, assertFails, assertRefused, hook, payload, shellCall, toolCall } from "./helpers.js";
+import {
+  answerOf,
+  assertFails,
+  assertRefused,
+  assertTooLate,
+  hook,
+  payload,
+  shellCall,
+  toolCall,
+} from "./helpers.js";
 
 const feed = (scratch, input, args = []) => scratch.sayso(["hook", "claude-code", ...args], { input });
 const OVERSIZED = "x".repeat(33 << 20);
@@ -78,10 +87,7 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
     await scratch.serve([]);
     assert.equal((await scratch.card(id)).status, "not-run");
     assert.deepEqual(await scratch.pending(), []);
-    await assertFails(
-      scratch.sayso(["answer", id, "allow", "--passphrase-file", scratch.passphraseFile]),
-      /ended/,
-    );
+    await assertTooLate(scratch, id);
     assert.match(await scratch.succeed(["rule", "list"]), /example\.invalid/);
   });
 }

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
+import net from "node:net";
+import path from "node:path";
+import { text as readAll } from "node:stream/consumers";
 
-import { SAYSO, until } from "../support/gate.js";
+import { PASSPHRASE, SAYSO, until } from "../support/gate.js";
 
 /** What Claude Code gives its hook. */
 export const payload = (scratch, event, fields = {}) =>
@@ -79,3 +82,22 @@ export function inTerminal(scratch, args) {
   };
   return terminal;
 }
+
+/** Sends one message to a socket of the scratch gate, and returns the reply. */
+export function send(scratch, socketName, message) {
+  const socket = net.connect(path.join(scratch.data, "run", socketName));
+  socket.write(`${JSON.stringify(message)}\n`);
+  return readAll(socket);
+}
+
+/** Edits a waiting request as the window does. */
+export async function edit(scratch, { id, revision, call }, changes) {
+  const command = { type: "edit", request: { id, revision }, call: { ...call, ...changes } };
+  assert.match(
+    await send(scratch, "control.sock", { command: { command, passphrase: PASSPHRASE } }),
+    /"done"/,
+  );
+}
+
+export const assertTooLate = (scratch, id) =>
+  assertFails(scratch.sayso(["answer", id, "allow", "--passphrase-file", scratch.passphraseFile]), /ended/);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { withGate } from "../support/gate.js";
-import { answerOf, assertFails, assertRefused, hook, shellCall, toolCall } from "./helpers.js";
+import { answerOf, assertRefused, assertTooLate, hook, shellCall, toolCall } from "./helpers.js";
 
 const silent = { code: 0, signal: null, stdout: "", stderr: "" };
 
@@ -46,10 +46,7 @@ test("the hook refuses before the host's time-out, and a late yes runs nothing",
   await assertRefused(hook(scratch, "PreToolUse", shellCall("npm publish"), ["--deadline", "3"]));
   const { id } = (await scratch.log())[0];
   assert.equal((await scratch.ended(id)).status, "expired");
-  await assertFails(
-    scratch.sayso(["answer", id, "allow", "--passphrase-file", scratch.passphraseFile]),
-    /ended/,
-  );
+  await assertTooLate(scratch, id);
 });
 
 test("a host that gives up retires the card", async (t) => {

@@ -2,13 +2,11 @@
 
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import net from "node:net";
 import path from "node:path";
-import { text } from "node:stream/consumers";
 import { test } from "node:test";
 
 import { PASSPHRASE, Scratch, withGate } from "../support/gate.js";
-import { assertFails, assertRefused, hook, inTerminal, shellCall } from "./helpers.js";
+import { assertFails, assertRefused, hook, inTerminal, send, shellCall } from "./helpers.js";
 
 test("answers and settings need the passphrase", async (t) => {
   const scratch = await withGate(t);
@@ -35,14 +33,10 @@ test("the agents' socket can't answer, even with the passphrase", async (t) => {
   hook(scratch, "PreToolUse", shellCall("rm notes.txt"));
   const { id, revision } = await scratch.request();
   const command = { type: "answer", request: { id, revision }, answer: { type: "allow-once" } };
-  const send = (name) => {
-    const socket = net.connect(path.join(scratch.data, "run", name));
-    socket.write(`${JSON.stringify({ command: { command, passphrase: PASSPHRASE } })}\n`);
-    return text(socket);
-  };
-  await send("agents.sock");
+  const message = { command: { command, passphrase: PASSPHRASE } };
+  await send(scratch, "agents.sock", message);
   assert.equal((await scratch.card(id)).status, "pending");
-  await send("control.sock");
+  await send(scratch, "control.sock", message);
   assert.equal((await scratch.card(id)).status, "allowed");
 });
 

@@ -1,16 +1,19 @@
 //! Speaks each agent's hook dialect, and connects it to Sayso.
 //!
-//! An agent is one [`Agent`] value, defined in its own folder and listed in [`AGENTS`].
+//! `adapters` describes each agent, mostly as data. `dialect` reads and answers hooks from that description,
+//! and `connection` installs them.
 
+mod adapters;
 mod agent;
-mod claude_code;
+mod allow_list;
 mod connection;
+mod dialect;
 pub mod mcp;
 
+pub use adapters::AGENTS;
 pub use agent::{Agent, Heard, Reply};
+pub use allow_list::Allowance;
 pub use connection::{Change, Connection, ConnectionError, Standing};
-
-pub static AGENTS: &[&Agent] = &[&claude_code::AGENT];
 
 /// The agent with this key: `claude-code`.
 pub fn find(key: &str) -> Option<&'static Agent> {

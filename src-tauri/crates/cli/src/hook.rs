@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail};
 use sayso_agents::{AGENTS, Agent, Heard, Reply};
 
-use crate::{arguments, input, submit};
+use crate::{arguments, input, submit, system};
 
 /// Every agent takes this status, with a reason on standard error, as a refusal.
 const BLOCKING_FAILURE: u8 = 2;
@@ -67,20 +67,22 @@ fn closed_on_failure(agent: &Agent, work: impl FnOnce(&mut Vec<u8>) -> Result<Re
         Ok(Err(error)) => format!("{error:#}"),
         Err(_) => "Its hook crashed".into(),
     };
-    (agent.refuse)(&input, &submit::not_checked(cause))
+    agent.refuse(&input, &submit::home_folder().unwrap_or_default(), &submit::not_checked(cause))
 }
 
-fn respond(agent: &Agent, input: &[u8], deadline: Instant) -> Result<Reply> {
-    let heard = (agent.hear)(input, &submit::home_folder()?);
+fn respond(agent: &'static Agent, input: &[u8], deadline: Instant) -> Result<Reply> {
+    let heard = agent.hear(input, &submit::home_folder()?);
     Ok(match heard.map_err(|fault| anyhow!("The request from {} can't be read: {fault}", agent.name))? {
-        Heard::Action { submission, answer } => answer(submit::submit(*submission, Some(deadline), |_| {})),
+        Heard::Action { submission, answer } => {
+            answer(submit::submit(*submission, Some(deadline), |_| system::exit_when_output_closes()))
+        }
         Heard::Event { origin, happening } => {
             // A hook that fails here would cost the person their prompt.
             let _unheard =
                 submit::report(origin, happening, Some(deadline.min(Instant::now() + REPORT_TIME)));
-            None
+            agent.no_opinion()
         }
-        Heard::Nothing => None,
+        Heard::Nothing => agent.no_opinion(),
     })
 }
 

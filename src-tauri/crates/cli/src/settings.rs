@@ -1,8 +1,10 @@
 //! The terminal's way to the gate's state and settings.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, anyhow};
 use sayso_gate::Home;
-use sayso_gate::api::{Bot, Card, Command, ErrorCode, Id, Overview, Query, Response};
+use sayso_gate::api::{Bot, Card, Command, ErrorCode, Id, Overview, Query, Response, Space};
 use sayso_gate::client::Control;
 
 use crate::launch;
@@ -69,4 +71,14 @@ pub fn bot(control: &Control, name: &str) -> Result<Bot> {
     let by_name = || bots.iter().find(|bot| bot.name.to_lowercase() == name.to_lowercase());
     let found = bots.iter().find(|bot| bot.agent == name).or_else(by_name);
     found.cloned().with_context(|| format!("No bot is called `{name}`. `sayso level` lists them."))
+}
+
+pub fn space(control: &Control, folder: &Path) -> Result<Space> {
+    let resolved = folder.canonicalize().or_else(|_| std::path::absolute(folder))?;
+    overview(control)?.spaces.into_iter().find(|space| space.folder == resolved).with_context(|| {
+        format!(
+            "{0} follows the defaults. Customize it first: `sayso level --space {0} LEVEL`.",
+            folder.display()
+        )
+    })
 }

@@ -20,9 +20,9 @@ pub fn use_built_in_name_services() {
 mod platform {
     use std::io::{self, ErrorKind};
     use std::os::unix::process::ExitStatusExt;
-    use std::process::{Command, ExitCode, ExitStatus};
+    use std::process::{self, Command, ExitCode, ExitStatus};
     use std::time::Duration;
-    use std::{env, fs};
+    use std::{env, fs, thread};
 
     use rustix::event::{PollFd, PollFlags, Timespec, poll};
     use rustix::process::{Pid, Signal, kill_process, setsid};
@@ -60,6 +60,19 @@ mod platform {
     /// A child of a process that has called `detach` needs nothing more.
     pub fn in_background(command: &mut Command) -> &mut Command {
         command
+    }
+
+    /// Some agents leave their hook running when they go. Its card must not outlast them.
+    pub fn exit_when_output_closes() {
+        let _only_tidier = thread::Builder::new().spawn(|| {
+            let stdout = rustix::stdio::stdout();
+            let mut output = [PollFd::new(&stdout, PollFlags::empty())];
+            if poll(&mut output, None).is_ok()
+                && output[0].revents().intersects(PollFlags::ERR | PollFlags::HUP)
+            {
+                process::exit(2);
+            }
+        });
     }
 
     pub fn has_display() -> bool {
@@ -135,6 +148,8 @@ mod platform {
     }
 
     pub fn detach() {}
+
+    pub fn exit_when_output_closes() {}
 
     pub fn in_background(command: &mut Command) -> &mut Command {
         command.creation_flags(DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP)

@@ -3,10 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::ConnectionError;
 
 const DATA_FOLDER: &str = "SAYSO_HOME=";
 
+#[derive(Serialize, Deserialize)]
 pub struct HookCommand {
     pub program: PathBuf,
     pub data_folder: Option<PathBuf>,

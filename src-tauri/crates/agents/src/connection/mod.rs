@@ -2,7 +2,9 @@
 
 pub(crate) mod change;
 mod hook_command;
+mod plugin;
 mod settings;
+mod setup;
 pub(crate) mod splice;
 
 use std::path::{self, Path, PathBuf};
@@ -12,11 +14,15 @@ use std::{env, io};
 pub use self::change::Change;
 use self::change::{backup_of, read_if_present};
 use self::hook_command::HookCommand;
+pub(crate) use self::settings::Hook;
 use self::settings::Settings;
-use crate::agent::Agent;
+pub(crate) use self::setup::{HookFile, HookList, Setup, Switch, read_settings};
+use crate::dialect::Moment;
+use crate::{Agent, Allowance};
 
 /// How long the agent waits for the hook. The hook gives up first, so that its refusal is what counts.
 const HOST_TIMEOUT: Duration = Duration::from_hours(24);
+const REPORT_TIMEOUT: Duration = Duration::from_secs(30);
 const HOOK_DEADLINE: Duration = HOST_TIMEOUT.saturating_sub(Duration::from_mins(1));
 
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +53,8 @@ pub struct Standing {
 /// One agent's settings, and the Sayso that they should lead to.
 pub struct Connection {
     pub agent: &'static Agent,
+    /// The folder of the agent's settings.
+    pub folder: PathBuf,
     /// The file that connecting changes.
     pub settings: PathBuf,
     /// The `sayso` program.
@@ -60,13 +68,19 @@ impl Connection {
     pub fn locate(agent: &'static Agent) -> Result<Self, ConnectionError> {
         let home = env::home_dir().ok_or(ConnectionError::Lost("your home folder"))?;
         let running = env::current_exe().map_err(|_| ConnectionError::Lost("its own program"))?;
+        let program = running.with_file_name(format!("sayso{}", env::consts::EXE_SUFFIX));
         let data_folder = env::var_os("SAYSO_HOME").filter(|folder| !folder.is_empty()).map(path::absolute);
-        Ok(Self {
-            agent,
-            settings: (agent.setup.settings)(&home),
-            program: running.with_file_name(format!("sayso{}", env::consts::EXE_SUFFIX)),
-            data_folder: data_folder.transpose().map_err(|_| ConnectionError::Lost("SAYSO_HOME"))?,
-        })
+        let data_folder = data_folder.transpose().map_err(|_| ConnectionError::Lost("SAYSO_HOME"))?;
+        Ok(Self::new(agent, (agent.setup.folder)(&home), program, data_folder))
+    }
+
+    pub fn new(
+        agent: &'static Agent,
+        folder: PathBuf,
+        program: PathBuf,
+        data_folder: Option<PathBuf>,
+    ) -> Self {
+        Self { agent, settings: folder.join(agent.setup.file), folder, program, data_folder }
     }
 
     /// The change that connects the agent. Nothing is written until it is applied.
@@ -74,97 +88,119 @@ impl Connection {
         if !self.program.is_file() {
             return Err(ConnectionError::NoProgram(self.program.clone()));
         }
-        let entries = self.entries(&self.program)?;
         let before = read_if_present(&self.settings)?;
-        let settings = self.parse(before.as_deref())?;
-        let after = if settings.holds_exactly(&entries) {
-            settings.text().to_owned()
-        } else {
-            let connected = settings.without_ours().and_then(|rest| rest.with(&entries));
-            connected.map_err(|cause| self.broken(cause))?.text().to_owned()
-        };
-        let keep_backup = before.is_some() && settings.our_commands().is_empty();
-        Ok(Change { path: self.settings.clone(), before, after: Some(after), keep_backup })
+        let keep_backup = self.installed_hook(before.as_deref())?.is_none() && before.is_some();
+        let after = Some(self.connected(before.as_deref(), &self.program)?);
+        Ok(Change { path: self.settings.clone(), before, after, keep_backup })
     }
 
     /// The change that disconnects the agent. Nothing is written until it is applied.
     pub fn disconnecting(&self) -> Result<Change, ConnectionError> {
         let before = read_if_present(&self.settings)?;
-        let settings = self.parse(before.as_deref())?;
-        let after = if settings.our_commands().is_empty() {
-            before.clone()
-        } else {
-            self.as_it_was(settings.without_ours().map_err(|cause| self.broken(cause))?)
+        let after = match (self.installed_hook(before.as_deref())?, &self.agent.setup.hooks) {
+            (None, _) => before.clone(),
+            (Some(_), HookFile::Plugin(_)) => None,
+            (Some(_), HookFile::List(list)) => {
+                self.as_it_was(list, self.without_ours(list, before.as_deref())?)
+            }
         };
         Ok(Change { path: self.settings.clone(), before, after, keep_backup: false })
     }
 
-    /// Taking the hook out can't tell whether an empty `hooks`, or the file itself, was there before.
-    /// The backup can, so long as nothing else has changed.
-    fn as_it_was(&self, rest: Settings) -> Option<String> {
-        let Ok(Some(backup)) = read_if_present(&backup_of(&self.settings)) else {
-            return (!rest.is_empty() || self.settings.is_symlink()).then(|| rest.text().to_owned());
-        };
-        let round_trip = || {
-            let entries = self.entries(&self.program).ok()?;
-            self.parse(Some(&backup)).ok()?.with(&entries).ok()?.without_ours().ok()
-        };
-        let unchanged = round_trip().is_some_and(|again| again.text() == rest.text());
-        Some(if unchanged { backup } else { rest.text().to_owned() })
-    }
-
     pub fn standing(&self) -> Standing {
-        let installed = self.settings.parent().is_some_and(Path::is_dir)
-            || which::which(self.agent.setup.program).is_ok();
-        match read_if_present(&self.settings).and_then(|text| self.parse(text.as_deref())) {
-            Ok(settings) => Standing {
-                installed,
-                connected: !settings.our_commands().is_empty(),
-                problem: self.problem(&settings),
-            },
-            Err(error) => Standing { installed, connected: false, problem: Some(error.to_string()) },
-        }
+        let installed = self.folder.is_dir() || which::which(self.agent.setup.program).is_ok();
+        let found = read_if_present(&self.settings)
+            .and_then(|text| Ok((self.installed_hook(text.as_deref())?, text)));
+        let (connected, problem) = match found {
+            Ok((Some(hook), Some(text))) => (true, self.problem(&hook, &text)),
+            Ok(_) => (false, None),
+            Err(error) => (false, Some(error.to_string())),
+        };
+        Standing { installed, connected, problem }
     }
 
     /// Why the hook doesn't run in this project, if the project's own settings switch it off.
     pub fn problem_in(&self, project: &Path) -> Option<String> {
-        let (path, off) = self.agent.setup.project_settings.iter().find_map(|name| {
-            let path = project.join(name);
-            let text = read_if_present(&path).ok()?;
-            let off = self.parse(text.as_deref()).ok()?.switch(self.agent.setup.off_switch)?;
-            Some((path, off))
-        })?;
-        off.then(|| self.switched_off(&path))
+        self.agent.setup.switch.as_ref().and_then(|switch| switch.problem(project, switch.project_files))
     }
 
-    fn problem(&self, settings: &Settings) -> Option<String> {
-        let hook = settings.our_commands().into_iter().next()?;
-        let fault = if settings.switch(self.agent.setup.off_switch) == Some(true) {
-            return Some(self.switched_off(&self.settings));
-        } else if which::which(&hook.program).is_err() {
+    /// What the agent's own settings allow without asking, to offer as Sayso's rules.
+    pub fn allow_list(&self) -> Vec<Allowance> {
+        (self.agent.setup.allow_list)(&self.folder)
+    }
+
+    fn problem(&self, hook: &HookCommand, text: &str) -> Option<String> {
+        let setup = &self.agent.setup;
+        let fault = if which::which(&hook.program).is_err() {
             format!("Its hook runs {}, which is no longer there.", hook.program.display())
         } else if hook.data_folder != self.data_folder {
             "Its hook leads to a Sayso with another data folder.".into()
-        } else if !settings.holds_exactly(&self.entries(&hook.program).ok()?) {
+        } else if !self.connected(Some(text), &hook.program).is_ok_and(|mended| mended == text) {
             "Some of Sayso's hooks are missing or were changed.".into()
         } else {
-            return None;
+            let HookFile::List(list) = &setup.hooks else { return None };
+            let switched_off =
+                setup.switch.as_ref().and_then(|switch| switch.problem(&self.folder, switch.files));
+            return switched_off
+                .or_else(|| (setup.obstacle)(self, &self.parse(list, Some(text)).ok()?.ours()));
         };
         Some(format!("{fault} Connect it again: `sayso connect {}`.", self.agent.key))
     }
 
-    fn switched_off(&self, file: &Path) -> String {
-        let key = self.agent.setup.off_switch;
-        format!("`{key}` in {} switches every hook off, Sayso's too. Remove that setting.", file.display())
+    fn installed_hook(&self, text: Option<&str>) -> Result<Option<HookCommand>, ConnectionError> {
+        match &self.agent.setup.hooks {
+            HookFile::List(list) => {
+                Ok(self.parse(list, text)?.ours().into_iter().next().map(|hook| hook.command))
+            }
+            HookFile::Plugin(_) => text.map(plugin::read).transpose().map_err(|cause| self.broken(cause)),
+        }
     }
 
-    fn entries(&self, program: &Path) -> Result<Vec<(&'static str, serde_json::Value)>, ConnectionError> {
+    /// `text`, with hooks that run `program`.
+    fn connected(&self, text: Option<&str>, program: &Path) -> Result<String, ConnectionError> {
         let hook = HookCommand { program: program.into(), data_folder: self.data_folder.clone() };
-        Ok((self.agent.setup.entries)(&hook.write(self.agent.key, HOOK_DEADLINE)?, HOST_TIMEOUT))
+        let list = match &self.agent.setup.hooks {
+            HookFile::Plugin(source) => {
+                return plugin::write(source, &hook).map_err(|cause| self.broken(cause));
+            }
+            HookFile::List(list) => list,
+        };
+        let command = hook.write(self.agent.key, HOOK_DEADLINE)?;
+        let handler = |&(event, moment): &(&'static str, Moment)| {
+            (
+                event,
+                (list.handler)(&command, moment, if moment.holds() { HOST_TIMEOUT } else { REPORT_TIMEOUT }),
+            )
+        };
+        let handlers: Vec<_> = self.agent.dialect.events.iter().map(handler).collect();
+        let settings = self.parse(list, text)?;
+        if settings.holds_exactly(&handlers) {
+            return Ok(settings.into_text());
+        }
+        let connected = settings.without_ours().and_then(|rest| rest.with(&handlers));
+        connected.map(Settings::into_text).map_err(|cause| self.broken(cause))
     }
 
-    fn parse(&self, text: Option<&str>) -> Result<Settings, ConnectionError> {
-        Settings::parse(self.agent.key, text.unwrap_or_default().into()).map_err(|cause| self.broken(cause))
+    /// Taking the hooks out can't tell whether an empty `hooks`, or the file itself, was there before.
+    /// The backup can, so long as nothing else has changed.
+    fn as_it_was(&self, list: &'static HookList, rest: Settings) -> Option<String> {
+        let Ok(Some(backup)) = read_if_present(&backup_of(&self.settings)) else {
+            return (!rest.is_bare() || self.settings.is_symlink()).then(|| rest.into_text());
+        };
+        let rest = rest.into_text();
+        let round_trip = self
+            .connected(Some(&backup), &self.program)
+            .and_then(|text| self.without_ours(list, Some(&text)));
+        Some(if round_trip.is_ok_and(|again| again.into_text() == rest) { backup } else { rest })
+    }
+
+    fn without_ours(&self, list: &'static HookList, text: Option<&str>) -> Result<Settings, ConnectionError> {
+        self.parse(list, text)?.without_ours().map_err(|cause| self.broken(cause))
+    }
+
+    fn parse(&self, list: &'static HookList, text: Option<&str>) -> Result<Settings, ConnectionError> {
+        Settings::parse(self.agent.key, list, text.unwrap_or_default().into())
+            .map_err(|cause| self.broken(cause))
     }
 
     fn broken(&self, cause: String) -> ConnectionError {

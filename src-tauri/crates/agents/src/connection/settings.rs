@@ -1,90 +1,112 @@
-//! A settings file that lists hooks as `{"hooks": {EVENT: [{"hooks": [{"command": …}]}]}}`.
+//! A settings file that lists hooks under `hooks`, event by event.
 
-use serde_json::Value;
+use jsonc_parser::ParseOptions;
+use serde_json::{Value, json};
 
 use super::hook_command::HookCommand;
+use super::setup::HookList;
 use super::splice::{self, Step};
 
+#[derive(Clone)]
 pub struct Settings {
     agent: &'static str,
+    list: &'static HookList,
     text: String,
     value: Value,
 }
 
-/// Where one of Sayso's hooks stands.
-struct Found<'a> {
-    event: &'a str,
-    group: usize,
-    handler: usize,
-    command: HookCommand,
+/// One of Sayso's hooks, and where it stands.
+pub struct Hook {
+    pub event: String,
+    pub group: usize,
+    pub position: usize,
+    pub handler: Value,
+    pub(super) command: HookCommand,
 }
 
 impl Settings {
-    pub fn parse(agent: &'static str, mut text: String) -> Result<Self, String> {
+    pub fn parse(agent: &'static str, list: &'static HookList, mut text: String) -> Result<Self, String> {
         if splice::body(&text).trim().is_empty() {
             text.push_str("{}\n");
         }
-        splice::check(&text)?;
-        let value: Value = serde_json::from_str(splice::body(&text)).map_err(|error| error.to_string())?;
+        let value: Value = splice::parse(&text, &syntax(list))?.into();
         if !value.is_object() {
             return Err("it holds no JSON object".into());
         }
-        Ok(Self { agent, text, value })
+        Ok(Self { agent, list, text, value })
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
+    pub fn into_text(self) -> String {
+        self.text
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.value.as_object().is_some_and(serde_json::Map::is_empty)
+    /// It has no more than connecting puts into a new file.
+    pub fn is_bare(&self) -> bool {
+        let dense: String = self.text.split_whitespace().collect();
+        dense == if self.list.grouped { "{}" } else { r#"{"version":1}"# }
     }
 
-    pub fn switch(&self, key: &str) -> Option<bool> {
-        self.value[key].as_bool()
+    /// Sayso's hooks are these handlers and no others.
+    pub fn holds_exactly(&self, handlers: &[(&str, Value)]) -> bool {
+        let is_there = |(event, handler): &(&str, Value)| {
+            items(&self.value["hooks"][event]).any(|(_, entry)| *entry == self.entry(handler))
+        };
+        self.ours().len() == handlers.len() && handlers.iter().all(is_there)
     }
 
-    pub fn our_commands(&self) -> Vec<HookCommand> {
-        self.ours().map(|found| found.command).collect()
-    }
-
-    /// Sayso's hooks are these entries and no others.
-    pub fn holds_exactly(&self, entries: &[(&str, Value)]) -> bool {
-        self.ours().count() == entries.len()
-            && entries
-                .iter()
-                .all(|(event, entry)| items(&self.value["hooks"][event]).any(|(_, group)| group == entry))
-    }
-
-    pub fn with(self, entries: &[(&str, Value)]) -> Result<Self, String> {
-        entries.iter().try_fold(self, |settings, (event, entry)| {
-            Self::parse(settings.agent, splice::append(&settings.text, &["hooks", event], entry)?)
-        })
-    }
-
-    pub fn without_ours(&self) -> Result<Self, String> {
-        let mut settings = Self::parse(self.agent, self.text.clone())?;
-        loop {
-            let Some(Found { event, group, handler, .. }) = settings.ours().next() else { break };
-            let mut path = vec![Step::Key("hooks"), Step::Key(event), Step::Index(group)];
-            if items(&settings.value["hooks"][event][group]["hooks"]).count() > 1 {
-                path.extend([Step::Key("hooks"), Step::Index(handler)]);
-            }
-            settings = Self::parse(self.agent, splice::remove(&settings.text, &path)?)?;
+    pub fn with(mut self, handlers: &[(&str, Value)]) -> Result<Self, String> {
+        let syntax = syntax(self.list);
+        if !self.list.grouped && self.value.get("version").is_none() {
+            self = self.reading(splice::add_property(&self.text, &syntax, "version", &json!(1))?)?;
         }
-        Ok(settings)
-    }
-
-    fn ours(&self) -> impl Iterator<Item = Found<'_>> {
-        let events = self.value["hooks"].as_object().into_iter().flatten();
-        let groups = events.flat_map(|(event, groups)| items(groups).map(move |group| (event, group)));
-        groups.flat_map(move |(event, (group, entry))| {
-            items(&entry["hooks"]).filter_map(move |(handler, hook)| {
-                let command = HookCommand::read(hook["command"].as_str()?, self.agent)?;
-                Some(Found { event, group, handler, command })
-            })
+        handlers.iter().try_fold(self, |settings, (event, handler)| {
+            settings.reading(splice::append(
+                &settings.text,
+                &syntax,
+                &["hooks", event],
+                &settings.entry(handler),
+            )?)
         })
     }
+
+    pub fn without_ours(mut self) -> Result<Self, String> {
+        while let Some(Hook { event, group, position, .. }) = self.ours().pop() {
+            let mut path = vec![Step::Key("hooks"), Step::Key(&event), Step::Index(group)];
+            if self.list.grouped && items(&self.value["hooks"][&event][group]["hooks"]).count() > 1 {
+                path.extend([Step::Key("hooks"), Step::Index(position)]);
+            }
+            self = self.reading(splice::remove(&self.text, &syntax(self.list), &path)?)?;
+        }
+        Ok(self)
+    }
+
+    pub fn ours(&self) -> Vec<Hook> {
+        let mut ours = Vec::new();
+        for (event, entries) in self.value["hooks"].as_object().into_iter().flatten() {
+            for (group, entry) in items(entries) {
+                let handlers =
+                    if self.list.grouped { items(&entry["hooks"]).collect() } else { vec![(0, entry)] };
+                ours.extend(handlers.into_iter().filter_map(|(position, handler)| {
+                    let line = handler.get("command").or(handler.get("bash"))?.as_str()?;
+                    let command = HookCommand::read(line, self.agent)?;
+                    Some(Hook { event: event.clone(), group, position, handler: handler.clone(), command })
+                }));
+            }
+        }
+        ours
+    }
+
+    fn entry(&self, handler: &Value) -> Value {
+        if self.list.grouped { json!({ "hooks": [handler] }) } else { handler.clone() }
+    }
+
+    fn reading(&self, text: String) -> Result<Self, String> {
+        Self::parse(self.agent, self.list, text)
+    }
+}
+
+fn syntax(list: &HookList) -> ParseOptions {
+    ParseOptions { allow_comments: list.comments, ..splice::STRICT }
 }
 
 fn items(list: &Value) -> impl Iterator<Item = (usize, &Value)> {

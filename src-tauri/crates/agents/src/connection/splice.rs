@@ -4,12 +4,13 @@
 
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::{Range, Ranged};
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value, json};
 
-/// Claude Code ignores the whole of a file that has a comment or a trailing comma.
+/// Most agents ignore the whole of a file that has a comment or a trailing comma.
 pub const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,
     allow_loose_object_property_names: false,
@@ -34,14 +35,15 @@ pub fn body(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
-/// The error names the first fault, with its line and column.
-pub fn check(text: &str) -> Result<(), String> {
-    parse(text, &STRICT).map(drop)
+/// Adds a property to the outermost object.
+pub fn add_property(text: &str, syntax: &ParseOptions, key: &str, value: &Value) -> Result<String, String> {
+    let root = parse(text, syntax)?;
+    insert(text, &root, &root, Some(key), value)
 }
 
 /// Adds `item` to the list under `keys`, making the list and the objects around it where they are absent.
-pub fn append(text: &str, keys: &[&str], item: &Value) -> Result<String, String> {
-    let root = parse(text, &STRICT)?;
+pub fn append(text: &str, syntax: &ParseOptions, keys: &[&str], item: &Value) -> Result<String, String> {
+    let root = parse(text, syntax)?;
     let mut node = &root;
     for (depth, key) in keys.iter().enumerate() {
         if node.as_object().is_none() {
@@ -60,22 +62,47 @@ pub fn append(text: &str, keys: &[&str], item: &Value) -> Result<String, String>
 }
 
 /// Removes what `path` leads to, with each list and object around it that would be left empty.
-pub fn remove(text: &str, path: &[Step]) -> Result<String, String> {
-    let root = parse(text, &STRICT)?;
-    let mut node = &root;
-    let mut cut = root.start() + 1..root.end() - 1;
+pub fn remove(text: &str, syntax: &ParseOptions, path: &[Step]) -> Result<String, String> {
+    let root = parse(text, syntax)?;
+    let (mut node, mut without) = (&root, None);
     for step in path {
         let (position, inner) = child(node, *step).ok_or("it names the same setting twice")?;
-        match (members(node).as_slice(), position) {
-            ([first, second, ..], 0) => cut = first.start..second.start,
-            (all @ [_, _, ..], _) => cut = all[position - 1].end..all[position].end,
-            _ => {}
-        }
+        let all = members(node);
+        let Range { start, end } = all[position];
+        let from = position.checked_sub(1).map_or(node.start() + 1, |previous| all[previous].end);
+        let to = all.get(position + 1).map_or(node.end() - 1, |next| next.start);
+        let (before, after) = (&text[from..start], &text[end..to]);
+        // Between members a slash can only belong to a comment, and comments stay.
+        let gap = match (before.contains('/') || after.contains('/'), all.len(), position) {
+            (false, 1, _) if without.is_some() => None,
+            (false, 1, _) => Some(String::new()),
+            (false, _, 0) => Some(before.into()),
+            (false, ..) => Some(after.into()),
+            (true, _, 0) => Some(joined(before, &without_comma(after))),
+            (true, ..) => Some(joined(&without_comma(before), after)),
+        };
+        without = gap.map(|gap| [&text[..from], &gap, &text[to..]].concat()).or(without);
         node = inner;
     }
-    Ok([&text[..cut.start], &text[cut.end..]].concat())
+    without.ok_or_else(|| "there is nothing to remove".into())
 }
 
+fn without_comma(gap: &str) -> String {
+    let mut scanner = Scanner::new(gap, &ScannerOptions::default());
+    while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::Comma) {
+            return [&gap[..scanner.token_start()], &gap[scanner.token_end()..]].concat();
+        }
+    }
+    gap.into()
+}
+
+/// What lay on both sides of a member, without the blank line that it would leave.
+fn joined(before: &str, after: &str) -> String {
+    [if after.starts_with(['\r', '\n']) { before.trim_end() } else { before }, after].concat()
+}
+
+/// The error names the first fault, with its line and column.
 pub fn parse<'t>(text: &'t str, syntax: &ParseOptions) -> Result<Node<'t>, String> {
     let parsed = parse_to_ast(text, &CollectOptions::default(), syntax);
     parsed
@@ -123,20 +150,22 @@ fn insert(
         let member = format!("\n{label}{}", String::from_utf8_lossy(&pretty));
         Ok::<_, String>(member.replace('\n', &format!("{newline}{indent}")))
     };
-    let (at, added) = match members(container).last() {
-        Some(last) => match own_line_indent(text, last.start) {
-            Some(indent) => (last.end, format!(",{}", on_lines(indent)?)),
-            None => (last.end, format!(", {label}{value}")),
-        },
-        None => {
-            let line = line_before(text, container.start());
-            let outer = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-            let closes_below = text[container.start()..container.end()].contains('\n');
-            let close = if closes_below { String::new() } else { format!("{newline}{outer}") };
-            (container.start() + 1, on_lines(&format!("{outer}{unit}"))? + &close)
+    let last = members(container).last().copied();
+    let line = line_before(text, container.start());
+    let outer = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+    // After any comment that follows the last member, which stays with that member.
+    let at = text[..container.end() - 1].trim_end().len();
+    let added = match last.map(|last| (own_line_indent(text, last.start), last.end == at)) {
+        Some((Some(indent), _)) => on_lines(indent)?,
+        Some((None, true)) => format!(" {label}{value}"),
+        _ => {
+            let closes_below = text[at..container.end()].contains('\n');
+            on_lines(&format!("{outer}{unit}"))?
+                + &if closes_below { String::new() } else { format!("{newline}{outer}") }
         }
     };
-    Ok([&text[..at], &added, &text[at..]].concat())
+    let (comma_at, comma) = last.map_or((at, ""), |last| (last.end, ","));
+    Ok([&text[..comma_at], comma, &text[comma_at..at], &added, &text[at..]].concat())
 }
 
 fn line_before(text: &str, at: usize) -> &str {

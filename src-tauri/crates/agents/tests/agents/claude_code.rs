@@ -26,7 +26,7 @@ fn with(mut payload: Value, field: &str, value: &str) -> Value {
 }
 
 fn hear(payload: &Value) -> Result<Heard, String> {
-    (claude().hear)(payload.to_string().as_bytes(), Path::new("/home/pat"))
+    claude().hear(payload.to_string().as_bytes(), Path::new("/home/pat"))
 }
 
 fn submission(payload: &Value) -> Submission {
@@ -146,7 +146,7 @@ fn only_the_plan_file_is_bookkeeping_in_plan_mode() {
         ("a.sh", "plan", false),
     ] {
         let write = tool("Write", json!({ "file_path": plans.join(name), "content": "" }));
-        let heard = (claude().hear)(with(write, "permission_mode", mode).to_string().as_bytes(), &home);
+        let heard = claude().hear(with(write, "permission_mode", mode).to_string().as_bytes(), &home);
         assert_eq!(matches!(heard.unwrap(), Heard::Nothing), passes, "{name} in {mode}");
     }
 }
@@ -204,10 +204,7 @@ fn plan_mode_is_only_ever_restricted() {
     assert_eq!(reply(&first, allow(None)), None);
     assert_eq!(reply(&with(first.clone(), "hook_event_name", "PermissionRequest"), allow(None)), None);
     assert_eq!(reply(&first, refuse(false)).unwrap()["hookSpecificOutput"]["permissionDecision"], "deny");
-    assert_eq!(
-        reply(&first, allow(Some(json!({ "type": "shell", "command": "pwd" })))).unwrap()["hookSpecificOutput"],
-        json!({ "hookEventName": "PreToolUse", "updatedInput": { "command": "pwd" } })
-    );
+    assert!(!submission(&first).editable);
 }
 
 #[test]
@@ -237,7 +234,7 @@ fn an_edit_is_what_runs_or_nothing_does() {
 fn a_known_tool_with_a_broken_input_is_an_error_that_names_the_field() {
     for (name, input, field) in [
         ("Bash", json!({}), "`command`"),
-        ("Bash", json!({ "command": ["rm"] }), "`command`"),
+        ("Bash", json!({ "command": ["rm", "a"] }), "`command`"),
         ("Write", json!({ "file_path": "f" }), "`content`"),
         ("MultiEdit", json!({ "file_path": "f", "edits": [7] }), "`old_string`"),
         ("Bash", json!("ls"), "not an object"),
@@ -253,8 +250,9 @@ fn a_payload_cut_anywhere_is_refused_in_its_own_form() {
         let named = whole.find(event).unwrap() + event.len() + 1;
         for length in 0..whole.len() {
             let cut = &whole.as_bytes()[..length];
-            assert!((claude().hear)(cut, Path::new("/")).is_err());
-            let answered = (claude().refuse)(cut, "no")
+            assert!(claude().hear(cut, Path::new("/")).is_err());
+            let answered = claude()
+                .refuse(cut, Path::new("/"), "no")
                 .map(|mut reply| reply["hookSpecificOutput"]["hookEventName"].take());
             let expected = if length < named { Some("PreToolUse") } else { refused.then_some(event) };
             assert_eq!(answered, expected.map(Value::from));
@@ -271,10 +269,10 @@ proptest! {
         for (position, byte) in damage {
             *position.get_mut(&mut bytes) = byte;
         }
-        let reply = match (claude().hear)(&bytes, Path::new("/")) {
+        let reply = match claude().hear(&bytes, Path::new("/")) {
             Ok(Heard::Action { answer, .. }) => answer(refuse(false)),
             Ok(_) => None,
-            Err(fault) => (claude().refuse)(&bytes, &fault),
+            Err(fault) => claude().refuse(&bytes, Path::new("/"), &fault),
         };
         prop_assert!(reply.is_none_or(|reply| reply["hookSpecificOutput"]["permissionDecision"] == "deny"));
     }

@@ -5,7 +5,7 @@ use sayso_agents::Connection;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{claude, seeded};
+use crate::seeded;
 
 const THEIRS: &str = r#"{"matcher": "Bash", "hooks": [{"type": "command", "command": "audit sayso hook"}]}"#;
 
@@ -16,18 +16,20 @@ struct Scratch {
 
 impl Scratch {
     fn new(settings: Option<&str>) -> Self {
+        Self::of("claude-code", settings)
+    }
+
+    fn of(agent: &str, settings: Option<&str>) -> Self {
+        let agent = sayso_agents::find(agent).unwrap();
         let folder = tempfile::tempdir().unwrap();
         let program = folder.path().join("it's here").join(format!("sayso{}", std::env::consts::EXE_SUFFIX));
         fs::create_dir(program.parent().unwrap()).unwrap();
         fs::write(&program, "").unwrap();
         fs::set_permissions(&program, std::env::current_exe().unwrap().metadata().unwrap().permissions())
             .unwrap();
-        let connection = Connection {
-            agent: claude(),
-            settings: folder.path().join("settings.json"),
-            program,
-            data_folder: Some(folder.path().join("my data")),
-        };
+        let connection =
+            Connection::new(agent, folder.path().into(), program, Some(folder.path().join("my data")));
+        fs::create_dir_all(connection.settings.parent().unwrap()).unwrap();
         settings.iter().for_each(|text| fs::write(&connection.settings, text).unwrap());
         Self { folder, connection }
     }
@@ -107,11 +109,113 @@ fn the_addition_follows_the_files_layout() {
 }
 
 #[test]
-fn a_file_that_connecting_made_is_removed_again() {
-    let scratch = Scratch::new(None);
-    assert_eq!(scratch.disconnect(), None);
-    scratch.connect();
-    assert_eq!(scratch.disconnect(), None);
+fn every_agents_new_file_is_made_once_and_removed_again() {
+    for agent in sayso_agents::AGENTS {
+        let scratch = Scratch::of(agent.key, None);
+        assert_eq!(scratch.disconnect(), None);
+        assert_eq!(scratch.connect(), scratch.connect());
+        let standing = scratch.connection.standing();
+        assert!(standing.connected && standing.problem.is_some() == (agent.key == "codex"), "{standing:?}");
+        scratch.edit("my data", "elsewhere");
+        scratch.problem();
+        assert_eq!(scratch.disconnect(), None, "{}", agent.key);
+    }
+}
+
+#[test]
+fn comments_stay_with_what_they_are_about() {
+    for original in [
+        "{ // only this, with a comma\n}",
+        "{\n  \"a\": 1 // about a\n}\n",
+        "{ \"a\": 1 /* one */ }",
+        "// top\n{\"hooks\": { /* none, yet */ \"BeforeTool\": [ // none\n] } // hooks\n}",
+    ] {
+        let scratch = Scratch::of("gemini", Some(original));
+        let connected = scratch.connect();
+        assert_eq!(connected.contains("1, // about a"), original.contains("about a"));
+        assert_eq!(scratch.disconnect().unwrap(), original);
+
+        scratch.connect();
+        fs::remove_file(scratch.folder.path().join("settings.json.before-sayso")).unwrap();
+        let dense = |text: &str| text.split_whitespace().collect::<String>();
+        assert_eq!(dense(&scratch.disconnect().unwrap()), dense(original));
+    }
+}
+
+#[test]
+fn a_flat_list_gets_its_version_and_keeps_its_other_hooks() {
+    let original = r#"{"hooks": {"stop": [{"command": "./audit.sh"}]}}"#;
+    let scratch = Scratch::of("cursor", Some(original));
+    let connected = parse(&scratch.connect());
+    assert_eq!(
+        (&connected["version"], &connected["hooks"]["preToolUse"][0]["failClosed"]),
+        (&json!(1), &json!(true))
+    );
+    assert_eq!(connected["hooks"]["stop"][0]["command"], "./audit.sh");
+    assert_eq!(scratch.disconnect().unwrap(), original);
+}
+
+#[test]
+fn a_plugin_that_is_not_saysos_is_left_alone() {
+    let connection = Scratch::of("opencode", Some("export const Mine = async () => ({})"));
+    assert!(connection.connection.connecting().is_err() && connection.connection.disconnecting().is_err());
+}
+
+#[test]
+fn each_agents_own_switches_are_noticed() {
+    for (agent, file, text, expected) in [
+        ("codex", "config.toml", "[features]\nhooks = false", "features.hooks"),
+        ("codex", "config.toml", "", "/hooks"),
+        ("gemini", "settings.json", r#"{"hooksConfig": {"enabled": false}}"#, "hooksConfig.enabled"),
+        ("gemini", "settings.json", r#"{"hooksConfig": {"disabled": ["sayso"]}}"#, "disabled"),
+        ("copilot", "settings.json", r#"{"disableAllHooks": true}"#, "disableAllHooks"),
+    ] {
+        let scratch = Scratch::of(agent, None);
+        fs::write(scratch.folder.path().join(file), text).unwrap();
+        scratch.connect();
+        assert!(scratch.problem().contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn allow_lists_become_targets_and_what_has_no_match_is_left_out() {
+    let claude = r#"{"permissions": {"allow": ["Bash(npm test:*)", "Bash(git diff *)", "Bash(make)", "Bash(*)",
+        "Bash(git * main)", "Bash(a && b)", "Edit(/src/**)", "WebFetch(domain:a.test)", "mcp__mail", "WebSearch"]}}"#;
+    let codex = "prefix_rule(pattern=[\"ls\", \"-l\"], decision=\"allow\")\r\nprefix_rule(pattern=[\"rm\"], decision=\"prompt\")";
+    let starts = |words: &[&str]| json!({ "type": "command", "words": words });
+    let from_claude = json!([
+        starts(&["npm", "test"]),
+        starts(&["git", "diff"]),
+        { "type": "exact-command", "words": ["make"], "paths": [] },
+        { "type": "site", "host": "a.test" },
+        { "type": "app", "app": "mail" },
+        { "type": "tool", "app": null, "tool": "WebSearch" },
+    ]);
+    let git = json!([starts(&["git"])]);
+    for (agent, file, text, expected) in [
+        ("claude-code", "settings.json", claude, from_claude),
+        ("codex", "rules/default.rules", codex, json!([starts(&["ls", "-l"])])),
+        ("gemini", "settings.json", r#"{"tools": {"allowed": ["run_shell_command(git)"]}}"#, git.clone()),
+        (
+            "cursor",
+            "cli-config.json",
+            r#"{"permissions": {"allow": ["Shell(git)", "Read(a)"]}}"#,
+            git.clone(),
+        ),
+        (
+            "opencode",
+            "opencode.jsonc",
+            r#"{"permission": {"bash": {"*": "allow", "git *": "allow", "rm *": "ask",}}}"#,
+            git,
+        ),
+    ] {
+        let scratch = Scratch::of(agent, None);
+        fs::create_dir(scratch.folder.path().join("rules")).unwrap();
+        fs::write(scratch.folder.path().join(file), text).unwrap();
+        let targets: Vec<_> =
+            scratch.connection.allow_list().into_iter().map(|allowance| allowance.target).collect();
+        assert_eq!(json!(targets), expected, "{agent}");
+    }
 }
 
 #[test]

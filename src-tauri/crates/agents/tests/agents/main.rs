@@ -2,6 +2,7 @@
 
 mod claude_code;
 mod connection;
+mod dialects;
 
 fn claude() -> &'static sayso_agents::Agent {
     sayso_agents::find("claude-code").unwrap()

@@ -51,6 +51,11 @@ pub fn main() -> Result<ExitCode> {
             Finding::Problem(text) => (styled(DANGER, "✗"), text),
         };
         say!("{sign} {}  {}", styled(STRONG, format!("{subject:13}")), line(text))?;
+        let guarded =
+            AGENTS.iter().filter(|agent| agent.name == *subject && matches!(finding, Finding::Fine(_)));
+        for unseen in guarded.flat_map(|agent| agent.unseen) {
+            say!("{:17}{}", "", styled(FAINT, unseen))?;
+        }
     }
     let healthy = !findings.iter().any(|(_, finding)| matches!(finding, Finding::Problem(_)));
     Ok(if healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use clap::Args;
-use sayso_gate::api::{Happening, Outcome, Submission};
+use sayso_gate::api::{Happening, Outcome, Status, Submission};
 use serde_json::{Value, json};
 
 use self::request::Request;
@@ -63,7 +63,16 @@ fn decide_all(actions: Vec<Submission>, deadline: Option<Instant>) -> Vec<Value>
     };
     let under_way: Vec<_> = actions.into_iter().map(start).collect();
     let crashed = |_| describe(submit::refusal("It crashed"));
-    under_way.into_iter().map(|decision| decision.join().unwrap_or_else(crashed)).collect()
+    let mut decisions: Vec<_> =
+        under_way.into_iter().map(|decision| decision.join().unwrap_or_else(crashed)).collect();
+    if decisions.iter().any(|decision| decision["status"] == "not-run" || decision["status"] == "expired") {
+        for decision in decisions.iter_mut().filter(|decision| allows(decision)) {
+            let (id, reason) =
+                (decision["id"].as_i64(), "Not all of its batch was answered, so none of it may run.".into());
+            *decision = describe(Outcome::Refuse { id, status: Status::NotRun, reason, end_turn: false });
+        }
+    }
+    decisions
 }
 
 fn decide(action: Submission, deadline: Option<Instant>, on_waiting: impl FnOnce()) -> Value {

@@ -1,21 +1,25 @@
 //! A notebook edit names a cell, not the text that it replaces, so that text is looked up for the card.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use sayso_effects::Replacement;
+use sayso_effects::{Call, Replacement};
 use serde_json::Value;
+
+use crate::dialect::Fields;
 
 const MAX_NOTEBOOK_BYTES: u64 = 64 << 20;
 
-pub fn replacement(notebook: &Path, cell: Option<&str>, mode: Option<&str>, source: String) -> Replacement {
-    let present = || cell.and_then(|id| cell_source(notebook, id)).unwrap_or_default();
-    let (old, new) = match mode {
+pub fn edit(fields: Fields, folder: &Path) -> Result<Call, String> {
+    let path = PathBuf::from(fields.text("notebook_path")?);
+    let (cell, source) = (fields.optional("cell_id")?, fields.optional("new_source")?.unwrap_or_default());
+    let present = || cell.and_then(|id| cell_source(&folder.join(&path), &id)).unwrap_or_default();
+    let (old, new) = match fields.optional("edit_mode")?.as_deref() {
         Some("insert") => (String::new(), source),
         Some("delete") => (present(), String::new()),
         _ => (present(), source),
     };
-    Replacement { old, new, all: false }
+    Ok(Call::Edit { path, replacements: vec![Replacement { old, new, all: false }] })
 }
 
 /// A cell goes by its id or, in notebooks without ids, by its position: `cell-0`.

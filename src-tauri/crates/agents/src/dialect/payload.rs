@@ -1,0 +1,116 @@
+//! The JSON object that an agent gives its hook.
+
+use std::path::PathBuf;
+use std::{env, fmt};
+
+use serde::Deserializer;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
+
+/// What a tool gave back may be huge, and only that it is there matters.
+const RESULTS: [&str; 3] = ["tool_response", "tool_output", "toolResult"];
+
+/// Once normalized, its fields are `hook_event_name`, `session_id`, `turn_id`, `agent_id` (in a subagent),
+/// `cwd`, `permission_mode`, `tool_name`, `tool_input`, `tool_use_id`, `agent_message`, `prompt` and
+/// `last_assistant_message`. Others are passed over.
+#[derive(Default)]
+pub struct Payload {
+    fields: Vec<(String, Value)>,
+    /// The connected app whose tool is called, and its own name for that tool.
+    pub app: Option<(String, String)>,
+    /// Sayso has no opinion on it.
+    pub passed_over: bool,
+    /// The call has already come by as another tool's.
+    pub seen_before: bool,
+    /// The agent can't take an edit to this call.
+    pub fixed: bool,
+}
+
+impl Payload {
+    /// The fields as far as they can be read, and what is wrong with the rest.
+    pub fn read(input: &[u8]) -> (Self, Option<String>) {
+        let mut payload = Self::default();
+        let mut json = serde_json::Deserializer::from_slice(input);
+        let fault = json.deserialize_map(&mut payload).and_then(|()| json.end()).err().map(|error| {
+            format!("its JSON is {}: {error}", if error.is_eof() { "cut off" } else { "malformed" })
+        });
+        (payload, fault)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Value> {
+        self.fields.iter().rfind(|(key, _)| key == name).map(|(_, value)| value)
+    }
+
+    /// Empty text counts as none.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.get(name)?.as_str().filter(|text| !text.is_empty())
+    }
+
+    pub fn owned(&self, name: &str) -> Option<String> {
+        self.text(name).map(String::from)
+    }
+
+    pub fn take(&mut self, name: &str) -> Value {
+        self.fields
+            .iter_mut()
+            .rfind(|(key, _)| key == name)
+            .map(|(_, value)| value.take())
+            .unwrap_or_default()
+    }
+
+    pub fn set(&mut self, name: &str, value: impl Into<Value>) {
+        self.fields.push((name.into(), value.into()));
+    }
+
+    pub fn rename(&mut self, names: &[(&str, &str)]) {
+        for (from, to) in names {
+            match self.take(from) {
+                Value::Null => {}
+                value => self.set(to, value),
+            }
+        }
+    }
+
+    /// Notes the app of a tool named `mcp__APP__TOOL`.
+    pub fn find_mcp_app(&mut self) {
+        let parts = self.text("tool_name").and_then(|name| name.strip_prefix("mcp__")?.split_once("__"));
+        self.app = parts.map(|(app, tool)| (app.into(), tool.into()));
+    }
+
+    /// Notes the app of a tool named after one of `apps`, with `joint` between. The longest name wins.
+    pub fn find_app_among<'a>(&mut self, apps: impl IntoIterator<Item = &'a str>, joint: char) {
+        let name = self.text("tool_name").unwrap_or_default();
+        let fits =
+            apps.into_iter().filter_map(|app| Some((app, name.strip_prefix(app)?.strip_prefix(joint)?)));
+        self.app = fits.max_by_key(|(app, _)| app.len()).map(|(app, tool)| (app.into(), tool.into()));
+    }
+
+    /// A hook starts in the agent's folder, which stands in when the payload names none.
+    pub fn folder(&self) -> Result<PathBuf, String> {
+        match self.text("cwd").map(PathBuf::from) {
+            Some(folder) if folder.is_absolute() => Ok(folder),
+            Some(folder) => Err(format!("its folder `{}` is not an absolute path", folder.display())),
+            None => env::current_dir().map_err(|error| format!("it names no folder ({error})")),
+        }
+    }
+}
+
+impl<'de> Visitor<'de> for &mut Payload {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut fields: M) -> Result<(), M::Error> {
+        while let Some(name) = fields.next_key::<String>()? {
+            let value = if RESULTS.contains(&name.as_str()) {
+                fields.next_value::<IgnoredAny>().map(|_| Value::Null)?
+            } else {
+                fields.next_value()?
+            };
+            self.fields.push((name, value));
+        }
+        Ok(())
+    }
+}
