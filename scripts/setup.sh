@@ -3,7 +3,7 @@
 BUILD_PACKAGES="build-essential pkg-config ca-certificates curl libwebkit2gtk-4.1-dev libayatana-appindicator3-dev
   librsvg2-dev libxdo-dev xdg-utils desktop-file-utils"
 TEST_PACKAGES="git webkit2gtk-driver xvfb dbus dunst openbox xdotool x11-utils imagemagick fonts-inter
-  fonts-dejavu-core iproute2 procps libglib2.0-bin"
+  fonts-dejavu-core iproute2 procps libglib2.0-bin python3-venv gnome-keyring libsecret-tools"
 RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 NODE=20.19
 # The scripts and tests look for the programs here, whatever Cargo is set to do elsewhere.

@@ -22,21 +22,27 @@ pub struct Shell {
 }
 
 pub fn commands() -> impl Fn(Invoke) -> bool + Send + Sync {
-    tauri::generate_handler![query, command, desktop, ready, viewing]
+    tauri::generate_handler![query, command, desktop, preview, ready, viewing]
 }
 
 pub fn failure(error: impl ToString) -> GateError {
     GateError::new(ErrorCode::Invalid, error.to_string())
 }
 
+/// Keeps work that waits for the disk off the threads that answer hooks.
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, GateError> + Send + 'static,
+) -> Result<T, GateError> {
+    spawn_blocking(work).await.map_err(failure)?
+}
+
 impl Shell {
-    /// Keeps work that waits for the disk off the threads that answer hooks.
     pub async fn with_gate<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Gate) -> Result<T, GateError> + Send + 'static,
     ) -> Result<T, GateError> {
         let gate = self.gate.clone();
-        spawn_blocking(move || work(&gate)).await.map_err(failure)?
+        blocking(move || work(&gate)).await
     }
 }
 
@@ -62,7 +68,10 @@ async fn desktop(
         DesktopIntent::Connect { agent, level } => {
             shell.with_gate(move |gate| agents::connect(gate, &agent, level)).await?;
         }
-        DesktopIntent::Disconnect { agent } => shell.with_gate(move |_| agents::disconnect(&agent)).await?,
+        DesktopIntent::Disconnect { agent } => blocking(move || agents::disconnect(&agent)).await?,
+        DesktopIntent::SwitchAppServer { key, behind_sayso } => {
+            blocking(move || agents::switch_server(&key, behind_sayso)).await?
+        }
         DesktopIntent::TryIt => shell.inbox.send(Message::Open(Some(try_it::request(&shell).await?))),
         DesktopIntent::TestNotification => {
             notifications::send_test(&app, shell.gate.home().folder()).await.map_err(failure)?
@@ -73,7 +82,8 @@ async fn desktop(
     }
     let problems = platform::problems().await;
     Ok(DesktopState {
-        agents: shell.with_gate(|_| agents::states()).await?,
+        agents: blocking(agents::states).await?,
+        app_servers: blocking(agents::app_servers).await?,
         start_at_login: login.is_enabled().unwrap_or(false),
         tray_problem: problems.tray_problem,
         notification_problem: problems.notification_problem,
@@ -81,6 +91,11 @@ async fn desktop(
         home: std::env::home_dir().unwrap_or_default(),
         version: env!("CARGO_PKG_VERSION").to_owned(),
     })
+}
+
+#[tauri::command]
+async fn preview(intent: DesktopIntent) -> Result<String, GateError> {
+    blocking(move || agents::preview(&intent)).await
 }
 
 #[tauri::command]
