@@ -109,6 +109,8 @@ pub struct Step {
     pub other_words: Vec<Vec<String>>,
     /// The resolved paths that it reads, changes or deletes.
     pub paths: Vec<PathBuf>,
+    /// It reads what is inside `paths`, and so inside the files below a folder, rather than only names.
+    pub reads_contents: bool,
     /// Those of `paths` that hold secrets.
     pub secrets: Vec<PathBuf>,
     /// The lower-case hosts that it contacts. A web search has none.
@@ -128,6 +130,11 @@ impl Step {
 
     pub fn risks(&self, hazard: Hazard) -> bool {
         self.hazards.contains(&hazard)
+    }
+
+    /// What it does to a folder, it does to all below it.
+    pub(crate) fn reaches_below(&self) -> bool {
+        self.reads_contents || !self.marked(Mark::ReadOnly)
     }
 
     /// It sends, deletes or has a hazard, or is irreversible, opaque or secret.

@@ -13,10 +13,11 @@ impl Target {
             Self::Command { words } => {
                 std::iter::once(&step.words).chain(&step.other_words).any(|other| mentions(other, words))
             }
-            // Changing or deleting a parent reaches the folder too.
-            Self::Folder { path } => step.paths.iter().any(|other| {
-                other.starts_with(path) || (path.starts_with(other) && !step.marked(Mark::ReadOnly))
-            }),
+
+            Self::Folder { path } => step
+                .paths
+                .iter()
+                .any(|other| other.starts_with(path) || (path.starts_with(other) && step.reaches_below())),
         }
     }
 

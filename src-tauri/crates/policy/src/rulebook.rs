@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use crate::{Action, Context, Kind, Mark, Rule, Ruling, Scope, Step, Target};
+use crate::{Action, Context, Kind, Rule, Ruling, Scope, Step, Target};
 
 type Numbered = (i64, Rule);
 
@@ -97,7 +97,7 @@ impl Rulebook {
         let mut folders = BTreeMap::new();
         for path in &step.paths {
             folders.extend(path.ancestors().filter_map(|folder| self.by_folder.get_key_value(folder)));
-            if !step.marked(Mark::ReadOnly) {
+            if step.reaches_below() {
                 let after =
                     self.by_folder.range::<Path, _>((Bound::Excluded(path.as_path()), Bound::Unbounded));
                 folders.extend(after.take_while(|(folder, _)| folder.starts_with(path)));

@@ -45,7 +45,7 @@ impl Gate {
         // Outside the lock, so that one long command holds up nobody else.
         let reading = Arc::new(read_safely(&submission.call, &surroundings));
 
-        let print = Print::of(&submission.call);
+        let print = Print::of(&submission.call, &origin.folder);
 
         // No saved Allow covers a delete too large to keep. Where one might apply, that must be known first.
         let deletes = reading.steps.iter().any(|step| step.is(Kind::Delete));
@@ -83,6 +83,9 @@ impl Gate {
             });
             self.preview_soon(id);
             return Ok(Admission::Waiting { id, outcome });
+        }
+        if record.status == Status::Blocked {
+            state.close_rest_of_turn(thread, record.details.turn.as_deref())?;
         }
         if refusal.is_none() {
             state.issue_pass(&record, call_id.clone(), way, print);

@@ -125,7 +125,12 @@ impl State {
         })?;
         for record in &records {
             if let (Some(waiting), Some(call)) = (self.waiting.get(&record.id), &record.details.call) {
-                self.issue_pass(record, waiting.call_id.clone(), waiting.way, Print::of(call));
+                self.issue_pass(
+                    record,
+                    waiting.call_id.clone(),
+                    waiting.way,
+                    Print::of(call, &record.details.folder),
+                );
             }
             self.dismiss(record.id, &record.allowance());
         }

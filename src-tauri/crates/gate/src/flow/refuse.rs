@@ -167,11 +167,16 @@ impl State {
             self.store.save_thread(&thread)
         });
         let refused = self.refuse_where(|waiting| waiting.record.id == id, refusal);
+        stopped.and(refused).and(self.close_rest_of_turn(thread, turn.as_deref()))
+    }
+
+    pub(super) fn close_rest_of_turn(&mut self, thread: Id, turn: Option<&str>) -> Result<()> {
         let same_turn = |Waiting { record, .. }: &Waiting| {
-            record.thread == thread && turn.is_some() && record.details.turn == turn
+            record.thread == thread && turn.is_some() && record.details.turn.as_deref() == turn
         };
-        let rest = Refusal { end_turn: true, ..Refusal::not_run("Its turn was stopped at another request.") };
-        stopped.and(refused).and(self.refuse_where(same_turn, &rest))
+        let refusal =
+            Refusal { end_turn: true, ..Refusal::not_run("Its turn was stopped at another action.") };
+        self.refuse_where(same_turn, &refusal)
     }
 
     pub(super) fn cancel_turn(&mut self, thread: Id, how: &str, by: Approver) -> Result<()> {

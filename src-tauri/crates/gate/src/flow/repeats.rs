@@ -1,6 +1,7 @@
 //! One call gets one card, however many ways it arrives by: two hooks, the agent's own prompt, the proxy.
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use sayso_effects::{Call, Reading};
 use sayso_policy::Verdict;
@@ -49,7 +50,7 @@ pub(crate) struct Print {
 }
 
 impl Print {
-    pub fn of(call: &Call) -> Self {
+    pub fn of(call: &Call, folder: &Path) -> Self {
         let plain =
             |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
         let mut inputs = std::io::BufWriter::new(blake3::Hasher::new());
@@ -60,7 +61,7 @@ impl Print {
             }
             _ => {
                 // Writing to a hasher can't fail.
-                let _ = serde_json::to_writer(&mut inputs, call);
+                let _ = serde_json::to_writer(&mut inputs, &(call, folder.to_string_lossy()));
                 Default::default()
             }
         };
@@ -135,6 +136,7 @@ impl State {
             way == Way::Hook
                 && Some(waiting.record.thread) == thread
                 && waiting.call_id == submission.call_id
+                && waiting.record.details.folder == submission.origin.folder
                 && waiting.record.details.call.as_ref() == Some(&submission.call)
         });
         if let Some(twin) = twin {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sayso_effects::{Call, Reading, Surroundings, Touched};
+use sayso_effects::{Call, Preview, Reading, Section, Surroundings, Touched};
 use sayso_policy::{Kind, Verdict};
 
 use super::judge::{action_of, read_safely};
@@ -19,6 +19,7 @@ struct Subject {
     surroundings: Surroundings,
     decisive: Vec<usize>,
     touched: Option<Touched>,
+    preview: Option<Preview>,
 }
 
 impl Waiting {
@@ -29,6 +30,7 @@ impl Waiting {
             surroundings: self.surroundings.clone(),
             decisive: self.record.details.decisive.clone(),
             touched: self.touched.clone(),
+            preview: self.record.details.preview.clone(),
         })
     }
 }
@@ -91,7 +93,7 @@ impl Gate {
         Ok(())
     }
 
-    /// A yes is for what was shown: the same scripts, the same real paths, no more files to delete, and a
+    /// A yes is for what was shown: the same scripts, paths, diffs and commits, no more files to lose, and a
     /// copy if one was promised. Keeps that copy, and returns what Undo will be able to do.
     pub(super) fn prepare(&self, shown: Shown) -> Result<Option<Undo>> {
         let state = self.state();
@@ -111,7 +113,12 @@ impl Gate {
                 let then: BTreeSet<_> = then.paths.into_iter().collect();
                 touched.paths.iter().any(|path| !then.contains(path))
             });
-        if reading != *subject.reading || deletes_more {
+        let outdated = subject.preview.filter(|then| !then.partial).is_some_and(|then| {
+            let now =
+                sayso_effects::preview(&subject.call, &reading, &subject.decisive, &subject.surroundings);
+            !now.sections.iter().all(|section| was_shown(section, &then))
+        });
+        if reading != *subject.reading || deletes_more || outdated {
             self.state().replace_reading(shown, subject.call, reading, false)?;
             self.preview_soon(shown.id);
             return Err(changed());
@@ -161,6 +168,18 @@ impl State {
             (waiting.record, waiting.reading, waiting.touched) = (record, Arc::new(reading), None);
             waiting.revision += 1;
         })
+    }
+}
+
+/// A list of files may shrink, or its sizes drift, and still be what the person agreed to.
+fn was_shown(section: &Section, then: &Preview) -> bool {
+    match section {
+        Section::Files { title, count, only_copies, .. } => then.sections.iter().any(|shown| {
+            matches!(shown, Section::Files { title: same, count: most, only_copies: most_only, .. }
+                if same == title && count <= most && only_copies <= most_only)
+        }),
+        Section::Diff { .. } | Section::Commits { .. } => then.sections.contains(section),
+        Section::Fields { .. } | Section::Script { .. } | Section::Caution { .. } => true,
     }
 }
 

@@ -97,10 +97,17 @@ impl State {
     }
 
     pub(super) fn bot_of(&self, agent: &str, name: &str) -> Result<BotRow> {
-        match self.store.find_bot(agent)? {
-            Some(bot) => Ok(bot),
-            None => self.store.add_bot(agent, &bot_name(name)?),
+        if let Some(bot) = self.store.find_bot(agent)? {
+            return Ok(bot);
         }
+        // No two bots share a name, or a setting could land on the wrong one.
+        let wanted = bot_name(name)?;
+        let (mut name, mut number) = (wanted.clone(), 1);
+        while self.store.find_bot(&name)?.is_some() {
+            number += 1;
+            name = format!("{wanted} {number}");
+        }
+        self.store.add_bot(agent, &name)
     }
 
     fn find_thread(&self, origin: &Origin) -> Result<Option<ThreadRow>> {
@@ -125,7 +132,7 @@ impl State {
         let thread = self.in_scene(origin, |Scene { thread, .. }| {
             let turn = origin.turn.clone().unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
             thread.turns.stopped.retain(|stopped| stopped.turn != turn);
-            thread.turns.current = Some(turn);
+            (thread.turns.current, thread.turns.prompted) = (Some(turn), true);
             let first_line = prompt.lines().map(str::trim).find(|line| !line.is_empty());
             thread.title =
                 thread.title.take().or(first_line.map(|line| shorten(&mask_secrets(line), MAX_NAME_CHARS)));
@@ -140,7 +147,7 @@ impl State {
         let Some(id) = self.find_thread(origin)?.map(|thread| thread.id) else { return Ok(()) };
         self.refuse_calls_in(id, &Refusal::not_run("Its turn ended before you answered."))?;
         let lost_rules = self.in_scene(origin, |Scene { thread, .. }| {
-            thread.turns.current = None;
+            (thread.turns.current, thread.turns.prompted) = (None, false);
             thread.ended = thread_too;
             if let Some(reply) = reply.filter(|reply| !reply.trim().is_empty()) {
                 self.store.add_remark(thread, Remark::Reply, &shorten(reply, MAX_REMARK_CHARS))?;
@@ -171,7 +178,7 @@ impl Scene {
 
 impl ThreadRow {
     pub(super) fn turn_of(&self, origin: &Origin) -> Option<String> {
-        origin.turn.clone().or_else(|| self.turns.current.clone())
+        origin.turn.clone().or_else(|| self.turns.current.clone().filter(|_| self.turns.prompted))
     }
 
     pub(super) fn has_stopped(&self, turn: Option<&str>) -> bool {

@@ -40,6 +40,8 @@ impl ThreadRow {
 pub(crate) struct Turns {
     /// The turn under way: the agent's id for it, or one that the gate made up at the prompt.
     pub current: Option<String>,
+    /// A prompt started `current`, so actions that name no turn belong to it.
+    pub prompted: bool,
     /// The latest turns that were stopped, whose further actions are refused.
     pub stopped: Vec<StoppedTurn>,
 }

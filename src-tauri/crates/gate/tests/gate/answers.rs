@@ -168,3 +168,33 @@ fn the_risky_step_of_a_line_is_stressed() {
     let pieces: Vec<_> = card.command.iter().map(|piece| (piece.text.as_str(), piece.stressed)).collect();
     assert_eq!(pieces, [("echo «é» && ", false), ("rm a", true), (" && make", false)]);
 }
+
+#[test]
+fn a_yes_is_for_the_folder_and_the_diff_as_shown() {
+    let rig = Rig::at(Level::AskToChange);
+    std::fs::create_dir(rig.project.join("papers")).unwrap();
+    rig.file("papers/old", "");
+    rig.file("notes", "old\n");
+    let held = [shell("rm -r papers"), Call::Write { path: "notes".into(), content: "new\n".into() }];
+    let held = held.map(|call| rig.hold(call));
+    rig.file("papers/new", "");
+    rig.file("notes", "old\nlater work\n");
+    for held in held {
+        assert_eq!(rig.answer(held.id, Answer::AllowOnce).unwrap_err().code, ErrorCode::Changed);
+    }
+}
+
+#[test]
+fn the_same_words_in_another_folder_are_another_call() {
+    let rig = Rig::at(Level::ApproveForMe);
+    let elsewhere = |second_look| Submission {
+        origin: Origin { folder: rig.project.join("web"), ..rig.origin() },
+        second_look,
+        ..rig.submission(shell("rm notes"))
+    };
+    let (here, there) = (rig.hold(shell("rm notes")), rig.hold_submission(elsewhere(false)));
+    rig.answer(here.id, Answer::AllowOnce).unwrap();
+    for held in [there, rig.hold_submission(elsewhere(true))] {
+        assert_eq!(rig.card(held.id).summary.status, Status::Pending);
+    }
+}

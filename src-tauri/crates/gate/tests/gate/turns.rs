@@ -1,5 +1,5 @@
 use sayso_gate::api::*;
-use sayso_policy::{Level, Reason, Safeguard};
+use sayso_policy::{Kind, Level, Reason, Ruling, Safeguard};
 
 use crate::rig::{Rig, shell, status};
 
@@ -117,4 +117,29 @@ fn ask_before_each_action_holds_even_a_read() {
         rig.card(rig.hold(shell("ls")).id).summary.because,
         "Asked because Ask before each action is on."
     );
+}
+
+#[test]
+fn a_block_closes_the_rest_of_its_turn() {
+    let rig = Rig::at(Level::ApproveForMe);
+    rig.command(Command::SetRow { bot: rig.scout(), kind: Kind::Send, ruling: Some(Ruling::Block) }).unwrap();
+    rig.prompt();
+    let delete = rig.hold(shell("rm notes"));
+    assert_eq!([rig.status_of(shell("git push")), delete.status()], [Status::Blocked, Status::NotRun]);
+}
+
+#[test]
+fn a_stopped_turn_does_not_refuse_callers_that_were_never_in_it() {
+    let rig = Rig::at(Level::ApproveForMe);
+    let origin = Origin { turn: Some("first".into()), ..rig.origin() };
+    let held = rig.hold_submission(Submission { origin, ..rig.submission(shell("rm notes")) });
+    rig.answer(held.id, Answer::Deny).unwrap();
+    assert_eq!(rig.status_of(shell("ls")), Status::Allowed);
+}
+
+#[test]
+fn no_two_bots_share_a_name() {
+    let rig = Rig::at(Level::ApproveForMe);
+    rig.made(Command::AddBot { agent: "other".into(), name: "scout".into() });
+    assert_eq!(rig.overview().bots.into_iter().map(|bot| bot.name).collect::<Vec<_>>(), ["Scout", "scout 2"]);
 }

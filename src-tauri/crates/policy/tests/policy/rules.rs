@@ -74,6 +74,9 @@ fn a_folder_allow_needs_every_path_and_a_block_any() {
     assert_eq!(under(&allow, &Step { unresolved: true, ..touching(ChangeFiles, &["/app/a"]) }), Verdict::Ask);
     assert_eq!(under(&block, &touching(ChangeFiles, &["/other", "/app/keep/a"])), Verdict::Block);
     assert_eq!(under(&block, &touching(Delete, &["/app"])), Verdict::Block);
+    let list = Step { marks: [ReadOnly].into(), ..touching(RunCommands, &["/app"]) };
+    assert_eq!(under(&block, &list), Verdict::Allow);
+    assert_eq!(under(&block, &Step { reads_contents: true, ..list }), Verdict::Block);
 }
 
 #[test]
