@@ -85,3 +85,16 @@ test("what can't be read is refused with the cause", async (t) => {
     assert.match(answer.reason, cause);
   }
 });
+
+test("a batch that is not wholly answered releases nothing", async (t) => {
+  const scratch = await withGate(t);
+  const batch = [
+    { type: "read", path: "a" },
+    { type: "delete", path: "a" },
+  ];
+  const answer = await decision(scratch.sayso(["ask", "--deadline", "3"], { input: JSON.stringify(batch) }));
+  assert.deepEqual(
+    answer.actions.map((action) => action.decision),
+    ["deny", "deny"],
+  );
+});

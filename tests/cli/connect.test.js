@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
+import { trustHooks } from "../support/agent.js";
 import { PASSPHRASE, SAYSO, Scratch, withGate } from "../support/gate.js";
 import { answerOf, assertFails, inTerminal, payload, toolCall } from "./helpers.js";
 
@@ -112,4 +113,23 @@ test("doctor passes on what the desktop program finds", async (t) => {
   fs.chmodSync(scratch.write("bin/sayso-desktop", `#!/bin/sh\necho '${found}'\n`), 0o755);
   const { stdout } = await scratch.spawn(scratch.path("bin/sayso"), ["doctor"]);
   assert.match(stdout, /✗ Tray +This desktop has no tray\.\n✓ Notifications/);
+});
+
+test("Codex is not called guarded until the person has trusted its hooks", async (t) => {
+  const scratch = await withGate(t);
+  assert.match(await scratch.succeed(["connect", "codex"]), /until you trust it/);
+  assert.match((await scratch.sayso(["doctor"])).stdout, /✗ Codex .*\/hooks/);
+  assert.ok(!scratch.exists("../.codex/config.toml"));
+  await trustHooks(scratch);
+  assert.match(await scratch.succeed(["doctor"]), /✓ Codex .*\n.*type into a program/);
+  scratch.write("../.codex/config.toml", `${scratch.read("../.codex/config.toml")}enabled = false\n`);
+  assert.match((await scratch.sayso(["doctor"])).stdout, /✗ Codex .* 1 of/);
+});
+
+test("one agent's broken file doesn't keep the others from being connected", async (t) => {
+  const scratch = new Scratch(t);
+  scratch.write(SETTINGS, "{");
+  scratch.write("../.gemini/settings.json", "{}");
+  await assertFails(scratch.sayso(["connect"]), /\.claude.settings\.json/);
+  assert.match(scratch.read("../.gemini/settings.json"), /hook gemini/);
 });

@@ -130,3 +130,11 @@ test("a change to the agent's hooks or to Sayso asks even at Never ask, whicheve
   for (const call of calls) hook(scratch, "PreToolUse", call);
   for (const card of await scratch.requests(calls.length)) assert.equal(card.reason.safeguard, "alters-gate");
 });
+
+test("a hook that its agent left behind retires the card", async (t) => {
+  const scratch = await withGate(t);
+  const held = hook(scratch, "PreToolUse", shellCall("rm notes.txt"));
+  const { id } = await scratch.request();
+  held.child.stdout.destroy();
+  assert.equal((await scratch.ended(id)).status, "not-run");
+});

@@ -5,8 +5,8 @@ import { jsonLines, SAYSO, withGate } from "../support/gate.js";
 import { answerOf, assertFails, assertRefused, hook, shellCall, toolCall } from "./helpers.js";
 
 const rules = async (scratch) => jsonLines(await scratch.succeed(["rule", "list", "--json"]));
-const verdict = async (scratch, line) =>
-  JSON.parse(await scratch.succeed(["check", "--json", "--bot", "Scout", "--", line])).verdict;
+const verdict = async (scratch, line, bot = "Scout") =>
+  JSON.parse(await scratch.succeed(["check", "--json", "--bot", bot, "--", line])).verdict;
 
 test("a level applies to new threads, and an old thread keeps its own", async (t) => {
   const scratch = await withGate(t);
@@ -133,4 +133,50 @@ test("the log is searched, filtered and paged", async (t) => {
   assert.equal((await scratch.log("Scout99")).length, 1);
   assert.deepEqual(await scratch.log("--status", "denied"), []);
   assert.match(await scratch.succeed(["log", "-n", "1"]), /^ *\d+ .* Allowed +Pilot .*Pilot29\.txt\n$/);
+});
+
+test("a preview replays the history, and saves nothing", async (t) => {
+  const scratch = await withGate(t);
+  const reads = ["contracts/lease.txt", "notes.txt"].map((path) => ({ type: "read", path }));
+  await scratch.succeed(["ask"], { input: JSON.stringify(reads) });
+  const rule = ["rule", "add", "block", "--folder", "contracts"];
+  assert.match(
+    await scratch.succeed([...rule, "--preview"]),
+    /Of 2 .* 1 blocked\.\n.*allow → block.*lease\.txt/,
+  );
+  assert.deepEqual(await rules(scratch), []);
+  await scratch.approve(...rule);
+  const [{ id }] = await rules(scratch);
+  assert.match(await scratch.succeed(["rule", "remove", id, "--preview"]), /block → allow/);
+  assert.equal((await rules(scratch)).length, 1);
+});
+
+test("a space has its own level and rules, until it is reset", async (t) => {
+  const scratch = await withGate(t);
+  const write = (file_path, session_id) =>
+    hook(scratch, "PreToolUse", toolCall("Write", { file_path, content: "" }, { session_id }));
+  const rule = ["rule", "add", "block", "--tool", "WebSearch", "--space", "."];
+  await assertFails(
+    scratch.sayso([...rule, "--passphrase-file", scratch.passphraseFile]),
+    /Customize it first/,
+  );
+  await scratch.approve("level", "--space", ".", "approve-for-me");
+  await scratch.approve(...rule);
+  assert.equal((await answerOf(write("a.txt", "inside"))).decision, "allow");
+  await assertRefused(hook(scratch, "PreToolUse", toolCall("WebSearch", { query: "rents" })));
+  await scratch.approve("level", "--space", ".", "--reset");
+  assert.deepEqual(await rules(scratch), []);
+  write("a.txt", "later");
+  await scratch.request();
+});
+
+test("an agent's own allow list is imported once, and covers no send", async (t) => {
+  const scratch = await withGate(t);
+  const allow = ["Bash(make docs:*)", "Bash(git *)"];
+  scratch.write("../.claude/settings.json", JSON.stringify({ permissions: { allow } }));
+  await scratch.approve("connect", "claude-code", "--import");
+  await scratch.approve("connect", "claude-code", "--import");
+  assert.equal((await rules(scratch)).length, 2);
+  assert.equal(await verdict(scratch, "git add notes.txt", "claude-code"), "allow");
+  assert.equal(await verdict(scratch, "git push", "claude-code"), "ask");
 });

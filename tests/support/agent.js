@@ -103,7 +103,12 @@ export const AGENTS = {
 };
 
 /** Whatever else an agent would fetch goes to the scripted model as its proxy, which hangs up. */
-const offline = ({ url }) => ({ HTTPS_PROXY: url, https_proxy: url, NO_PROXY: "127.0.0.1", no_proxy: "127.0.0.1" });
+const offline = ({ url }) => ({
+  HTTPS_PROXY: url,
+  https_proxy: url,
+  NO_PROXY: "127.0.0.1",
+  no_proxy: "127.0.0.1",
+});
 
 export async function connect(scratch, key) {
   AGENTS[key].beforeConnecting?.(scratch);
@@ -120,12 +125,12 @@ export async function startAgent(
   scratch,
   key,
   script,
-  { prompt = "Tidy up the project", args = [], env = {} } = {},
+  { prompt = "Tidy up the project", args = [], env = {}, words } = {},
 ) {
   const model = await scriptedModel(t, script);
   const launch = AGENTS[key].launch(model.url, prompt);
-  const [name, ...words] = launch.words;
-  const turn = scratch.spawn(program(name), [...words, ...args], {
+  const [name, ...rest] = words ?? launch.words;
+  const turn = scratch.spawn(program(name), [...rest, ...args], {
     env: { ...COMMON_ENV, ...offline(model), ...launch.env, ...env },
   });
   return { model, turn };
@@ -135,7 +140,10 @@ export const startClaude = (t, scratch, ...rest) => startAgent(t, scratch, "clau
 
 /** Takes the person's step in the scratch home, with the keys and hashes that Codex itself gives. */
 export async function trustHooks(scratch) {
-  const server = scratch.spawn(program("codex"), ["app-server", ...CODEX_OFFLINE], { input: null, env: COMMON_ENV });
+  const server = scratch.spawn(program("codex"), ["app-server", ...CODEX_OFFLINE], {
+    input: null,
+    env: COMMON_ENV,
+  });
   const call = (id, method, params) => {
     server.child.stdin.write(`${JSON.stringify({ id, method, params })}\n`);
     const whole = () => server.output.stdout.slice(0, server.output.stdout.lastIndexOf("\n") + 1);

@@ -35,10 +35,11 @@ impl Moment {
 }
 
 pub enum Decision<'a> {
-    /// `edited` is the tool's new input.
+    /// `edited` is the tool's new input. `asked`: a person said yes.
     Allow {
         reason: &'a str,
         edited: Option<Value>,
+        asked: bool,
     },
     Deny {
         reason: &'a str,
@@ -168,14 +169,14 @@ impl Agent {
             Outcome::Refuse { reason, end_turn, .. } => Decision::Deny { reason, end_turn: *end_turn },
             Outcome::Allow { reason, edited: Some(call), .. } => {
                 match original.and_then(|original| original.edited(call, self.dialect.merges_edits)) {
-                    Some(input) => Decision::Allow { reason, edited: Some(input) },
+                    Some(input) => Decision::Allow { reason, edited: Some(input), asked: true },
                     None => Decision::Deny { reason: EDIT_NOT_CARRIED, end_turn: false },
                 }
             }
             // The agent prompts in spite of Sayso when the person's own rules say so. Only they answer that.
             Outcome::Allow { asked: false, .. } if moment == Moment::SecondLook => return self.no_opinion(),
             Outcome::Allow { .. } if planning => return self.no_opinion(),
-            Outcome::Allow { reason, .. } => Decision::Allow { reason, edited: None },
+            Outcome::Allow { reason, asked, .. } => Decision::Allow { reason, edited: None, asked: *asked },
         };
         (self.dialect.say)(moment, decision)
     }

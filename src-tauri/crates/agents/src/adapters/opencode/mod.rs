@@ -67,7 +67,9 @@ fn normalize(payload: &mut Payload, _: &Path) {
 
 fn say(_: Moment, decision: Decision) -> Reply {
     Some(match decision {
-        Decision::Allow { edited, .. } => json!({ "decision": "allow", "args": edited }),
+        Decision::Allow { edited, asked, .. } => {
+            json!({ "decision": "allow", "asked": asked, "args": edited })
+        }
         Decision::Deny { reason, end_turn } => {
             json!({ "decision": "deny", "reason": reason, "end_turn": end_turn })
         }

@@ -26,6 +26,7 @@ export const Sayso = async ({ client, directory }) => {
   let apps = [];
   const parents = new Map();
   const waiting = new Set();
+  const approved = new Set();
   const rootOf = (session) => (parents.has(session) ? rootOf(parents.get(session)) : session);
   const payload = (event, session, fields) => ({
     hook_event_name: event,
@@ -62,6 +63,7 @@ export const Sayso = async ({ client, directory }) => {
         if (answer.end_turn) await client.session.abort({ path: { id: rootOf(sessionID) } });
         throw new Error(answer.reason);
       }
+      if (answer.asked) approved.add(callID);
       if (answer.args) {
         for (const name of Object.keys(args)) delete args[name];
         Object.assign(args, answer.args);
@@ -69,12 +71,18 @@ export const Sayso = async ({ client, directory }) => {
     },
 
     "tool.execute.after": async ({ tool, sessionID, callID }) => {
+      approved.delete(callID);
       await report("tool.execute.after", sessionID, { tool_name: tool, tool_use_id: callID });
     },
 
     event: async ({ event: { type, properties } }) => {
       if (type === "session.created" && properties.info.parentID) {
         parents.set(properties.info.id, properties.info.parentID);
+      }
+      // The person has just said yes to this very call, so OpenCode's own prompt needn't ask again.
+      if (type === "permission.asked" && approved.has(properties.tool?.callID)) {
+        const path = { id: properties.sessionID, permissionID: properties.id };
+        await client.postSessionIdPermissionsPermissionId({ path, body: { response: "once" } });
       }
       if (type === "session.idle" || type === "session.error") {
         for (const { sessionID, cancel } of waiting) {
