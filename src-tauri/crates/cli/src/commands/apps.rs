@@ -80,7 +80,9 @@ fn switch(apps: &Apps, choice: &Choice, behind_sayso: bool) -> Result<()> {
             && choice.agent.as_ref().is_none_or(|agent| *agent == key.agent)
             && (project.is_none() || project == key.project.as_ref().map(PathBuf::from))
     });
-    let mut faults = found.problems;
+    // With an agent named, another's broken file is beside the point.
+    let sure = choice.agent.is_some() && !found.servers.is_empty();
+    let mut faults = if sure { Vec::new() } else { found.problems };
     if found.servers.is_empty() && faults.is_empty() {
         bail!("No such server was found. `sayso apps` lists them.");
     }

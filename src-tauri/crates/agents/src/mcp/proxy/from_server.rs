@@ -55,8 +55,11 @@ impl Shared {
     fn settle(&self, id: &RequestId, answer: &Members) -> Option<()> {
         if self.ledger().listings.remove(id) {
             let tools: Vec<&RawValue> = answer.object("result")?.read("tools")?;
-            let tools = tools.into_iter().filter_map(definition);
-            lock(&self.unreported).extend(tools.map(|tool| (tool.name.clone(), tool)));
+            let tools: Vec<_> = tools.into_iter().filter_map(definition).collect();
+            let claims =
+                tools.iter().map(|tool| (tool.name.clone(), tool.annotations["readOnlyHint"] == true));
+            self.ledger().read_only.extend(claims);
+            lock(&self.unreported).extend(tools.into_iter().map(|tool| (tool.name.clone(), tool)));
             // A list starts no gate. One that isn't running hears of it before the first call.
             return self
                 .report_tools(|| Agent::connect(&self.options.gate).map_err(|error| error.message))

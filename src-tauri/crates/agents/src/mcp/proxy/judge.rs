@@ -88,7 +88,8 @@ impl Shared {
                 } if its_app == app && its_tool == tool && input.is_object() => Some(input),
                 Outcome::Allow { .. } => return Err(not_checked("The edit made it a call to another tool")),
             };
-        Ok(Allowed { line: line.into(), edit, call_id: Some(call_id) })
+        let may_change = self.ledger().read_only.get(&tool) != Some(&true);
+        Ok(Allowed { line: line.into(), edit, call_id: may_change.then_some(call_id) })
     }
 
     /// A connection that a cancel can break.

@@ -63,6 +63,8 @@ pub struct Ledger {
     pub running: HashMap<RequestId, Allowed>,
     pub listings: HashSet<RequestId>,
     pub batches: Vec<Batch>,
+    /// Tools that claim to change nothing. Their ends go unreported, so a lie only makes Undo more cautious.
+    pub read_only: HashMap<String, bool>,
     pub calls_seen: u64,
     /// One side has gone, so no call is taken any more.
     pub closed: bool,
