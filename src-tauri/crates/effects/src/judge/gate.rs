@@ -8,8 +8,9 @@ use crate::word::Word;
 
 const PROCESSES: [&str; 2] = ["sayso", "sayso-desktop"];
 
-/// Whether stopping the processes of this id, name or pattern would stop Sayso.
-pub fn is_stopped_by(target: &Word, gate_process: Option<u32>) -> bool {
+/// Whether stopping the processes of this id, name or pattern would stop Sayso. With `partly`, a plain
+/// name matches any part of a process's, as `pkill` has it.
+pub fn is_stopped_by(target: &Word, partly: bool, gate_process: Option<u32>) -> bool {
     let text = target.text.to_lowercase();
     if let Ok(id) = text.parse::<i64>() {
         // A negative id is a group, and -1 is every process.
@@ -17,6 +18,9 @@ pub fn is_stopped_by(target: &Word, gate_process: Option<u32>) -> bool {
     }
     if text.contains("sayso") {
         return true;
+    }
+    if !partly && !text.contains(['*', '.', '?', '[', '^', '|']) {
+        return false;
     }
     let pattern = RegexBuilder::new(&text).size_limit(1 << 16).build();
     let is_hit = |name: &&str| matches(&text, name) || pattern.as_ref().is_ok_and(|it| it.is_match(name));

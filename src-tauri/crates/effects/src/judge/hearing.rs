@@ -125,7 +125,7 @@ impl<'a, 'b> Hearing<'a, 'b> {
     }
 
     fn stop(&mut self, target: &Word) {
-        if gate::is_stopped_by(target, self.judge.surroundings.gate_process) {
+        if gate::is_stopped_by(target, self.runs_one_of(&["pkill"]), self.judge.surroundings.gate_process) {
             self.endanger(Hazard::AltersGate, "stops Sayso");
         }
         self.draft.acts = true;

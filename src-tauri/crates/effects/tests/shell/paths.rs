@@ -68,6 +68,7 @@ fn the_gate_is_guarded_under_any_name() {
             "some-editor ~/.local/share/sayso/sayso.db",
             "rm ~/.config/autostart/Sayso.desktop",
             "pkill -f sayso",
+            "pkill says",
             "pkill 'say.*'",
             "pgrep sayso | xargs kill",
             "kill -9 -1",
@@ -89,7 +90,7 @@ fn the_gate_is_guarded_under_any_name() {
         ],
     );
     project.check("delete", &["find ~ -name '*.pyc' -delete", "rm -r ~/.local/state"]);
-    project.check("runs", &["kill 77", "pkill node"]);
+    project.check("runs", &["kill 77", "pkill node", "systemctl restart desk", "killall say"]);
 }
 
 #[test]
