@@ -16,6 +16,7 @@ type Answered<T> = Extract<Response, { type: T }>;
 export const query = <Q extends Query>(query: Q) => invoke<Answered<Q["type"]>>("query", { query });
 export const command = (command: Command) => invoke<Answered<"done">>("command", { command });
 export const desktop = (intent: DesktopIntent) => invoke<DesktopState>("desktop", { intent });
+export const preview = (intent: DesktopIntent) => invoke<string>("preview", { intent });
 export const viewing = (thread: number | null) => invoke<null>("viewing", { thread });
 
 interface Listeners {

@@ -1,5 +1,6 @@
-import { memo, useState } from "react";
+import { memo } from "react";
 import { Callout } from "../controls/Callout";
+import { Disclosure } from "../controls/Disclosure";
 import type { Card } from "../generated/Card";
 import { Text } from "../text/Text";
 import { CallDetails } from "./CallDetails";
@@ -36,16 +37,6 @@ function Steps({ card: { steps } }: { card: Card }) {
   );
 }
 
-function ExactCall({ card }: { card: Card }) {
-  const [open, setOpen] = useState(false);
-  return (
-    <details className="exact" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>The exact call</summary>
-      {open && <CallDetails card={card} />}
-    </details>
-  );
-}
-
 /** Everything that is known about an action, with nothing cut off. */
 export const Details = memo(function Details({ card }: { card: Card }) {
   const { preview } = card;
@@ -74,7 +65,11 @@ export const Details = memo(function Details({ card }: { card: Card }) {
       ))}
       <Steps card={card} />
       <Facts card={card} />
-      {restated && card.call && <ExactCall card={card} />}
+      {restated && card.call && (
+        <Disclosure label="The exact call">
+          <CallDetails card={card} />
+        </Disclosure>
+      )}
     </div>
   );
 });

@@ -7,6 +7,7 @@ import { PageBody, PageHeader } from "../controls/Page";
 import { Tag } from "../controls/Tag";
 import { useApps } from "../state/reads";
 import { count } from "../text/format";
+import { Servers } from "./Servers";
 import { appTitle, sameName } from "./toolKinds";
 
 export function AppsView() {
@@ -39,6 +40,7 @@ export function AppsView() {
             ))}
           </Group>
         )}
+        <Servers />
       </PageBody>
     </>
   );

@@ -6,13 +6,15 @@ import { Button } from "./Button";
 interface Props {
   question: string;
   detail: string;
+  /** Shown under the detail: exactly what would change. */
+  evidence?: ReactNode;
   verb: string;
   onConfirm: () => void;
   /** The button that opens it. */
   children: ReactNode;
 }
 
-export function Confirm({ question, detail, verb, onConfirm, children }: Props) {
+export function Confirm({ question, detail, evidence, verb, onConfirm, children }: Props) {
   return (
     <Dialog.Root>
       <Dialog.Trigger asChild>{children}</Dialog.Trigger>
@@ -24,6 +26,7 @@ export function Confirm({ question, detail, verb, onConfirm, children }: Props) 
           <Dialog.Description>
             <Text>{detail}</Text>
           </Dialog.Description>
+          {evidence}
           <div className="buttons">
             <Dialog.Cancel asChild>
               <Button>Cancel</Button>

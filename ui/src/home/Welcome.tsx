@@ -1,7 +1,7 @@
 import { Callout } from "../controls/Callout";
 import { Logo } from "../controls/Logo";
 import { PageBody, PageHeader } from "../controls/Page";
-import { Agents } from "../settings/Agents";
+import { Agents } from "../agents/Agents";
 import { Group } from "../controls/Group";
 import { TryIt } from "../settings/TryIt";
 import { useDesktop } from "../state/reads";

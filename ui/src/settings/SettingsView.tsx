@@ -1,3 +1,4 @@
+import { Agents } from "../agents/Agents";
 import { Button } from "../controls/Button";
 import { Confirm } from "../controls/Confirm";
 import { PageBody, PageHeader } from "../controls/Page";
@@ -5,7 +6,6 @@ import type { Overview } from "../generated/Overview";
 import { askDesktop, send } from "../state/intents";
 import { inform } from "../state/notice";
 import { useDesktop } from "../state/reads";
-import { Agents } from "./Agents";
 import { DesktopGroup } from "./DesktopGroup";
 import { Group, Row } from "../controls/Group";
 import { PrivatePaths } from "./PrivatePaths";

@@ -32,6 +32,7 @@ export const useRules = () => useQuery(rulesRead);
 export const useOverview = () => useQuery(overviewRead);
 export const useApps = () => useQuery(appsRead);
 export const useDesktop = () => useQuery(desktopRead);
+export const useFreshDesktop = () => useQuery({ ...desktopRead, refetchOnMount: "always" });
 
 export const useTimeline = (thread: number) =>
   useInfiniteQuery({
