@@ -103,7 +103,7 @@ fn removes_only_found(command: &[Word]) -> bool {
     let Some((program, arguments)) = command.split_first() else { return false };
     plain_name(&program.text) == "rm"
         && arguments.iter().any(|word| word.text == "{}")
-        && arguments.iter().all(|word| fits("{}|-f|-v|-i|--", &word.text))
+        && arguments.iter().all(|word| fits("{}|-f|-v|-i|-r|-rf|-fr|--recursive|--force|--", &word.text))
 }
 
 /// Stands for each file found. It keeps the folder and name, which may show that the files are secrets.
