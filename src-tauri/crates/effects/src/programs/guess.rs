@@ -47,6 +47,7 @@ struct Verbs {
     maybe_delete: String,
     maybe_look: String,
     maybe_local: String,
+    secrets: String,
     delete_options: String,
     send_options: String,
     rehearsal_options: String,
@@ -95,6 +96,9 @@ fn judge(reach: Reach, rest: &Rest, named: Option<Sense>) -> Vec<Deed> {
     let remote = matches!(reach, Reach::Remote | Reach::Cloud);
     let changes_remote = || vec![send(format!("changes something remote with {command}"), None)];
     match sense {
+        Some(Sense::Look) if remote && operands.iter().any(|word| fits(&VERBS.secrets, &word.text)) => {
+            vec![Deed::Secret { what: format!("prints secrets with {command}") }]
+        }
         Some(Sense::Look) if reach != Reach::Unknown => Vec::new(),
         Some(Sense::Delete) if remote => {
             destroy_remote(format!("deletes remote data with {command}"), None).into()

@@ -37,7 +37,11 @@ fn named(name: &str, rest: &Rest) -> Option<Vec<Word>> {
         "sub" => path.last().cloned().into_iter().collect(),
         "last" => operands.last().cloned().into_iter().collect(),
         "most" => operands.split_last().map_or(Vec::new(), |(_, most)| most.to_vec()),
-        "urls" => operands.iter().filter(|word| word.text.contains("://")).cloned().collect(),
+        "urls" => operands
+            .iter()
+            .filter(|word| word.text.contains("://") || word.text.starts_with("git@"))
+            .cloned()
+            .collect(),
         _ if name.starts_with('-') => line.values(name).cloned().collect(),
         _ => {
             let first = name.trim_end_matches("..").parse::<usize>().ok()?.checked_sub(1)?;

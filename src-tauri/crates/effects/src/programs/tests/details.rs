@@ -67,6 +67,16 @@ fn uploads_name_their_files() {
 }
 
 #[test]
+fn a_clone_or_install_names_the_site_that_it_fetches_from() {
+    for command in ["git clone https://example.com/a", "pip install https://example.com/a"] {
+        assert!(
+            deeds_of(command).contains(&Deed::Fetch(Word::literal("https://example.com/a"))),
+            "{command}"
+        );
+    }
+}
+
+#[test]
 fn rules_can_match_past_a_path_and_global_options() {
     assert!(other_words(&words("/bin/git -C app push").0).contains(&vec!["git".into(), "push".into()]));
 }
