@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
-import { CLAUDE, startClaude } from "../support/agent.js";
+import { startClaude } from "../support/agent.js";
 import { SAYSO, Scratch, jsonLines, withGate } from "../support/gate.js";
 import { everythingOverHttp } from "./servers/http.js";
 import { FILESYSTEM, connect, ownBus, readHome, writeHome } from "./support.js";
 
+const CLAUDE = path.resolve(import.meta.dirname, "../../node_modules/.bin/claude");
 const LOCAL = { command: "mail-server", args: ["--api-key=sk-hunter2hunter2hunter2"], env: { KEY: "k" } };
 const REMOTE = { url: "https://chat.example.invalid/mcp", headers: { Authorization: "Bearer hunter2" } };
 const servers = (mcpServers, more) => JSON.stringify({ mcpServers, ...more }, null, 2);
