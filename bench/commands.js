@@ -1,20 +1,17 @@
 // Whole `sayso` processes against `cat` on the same input, with the app in the tray as their gate.
 
-import assert from "node:assert/strict";
-import { terminate } from "../tests/support/desktop.js";
 import { SAYSO } from "../tests/support/gate.js";
+import { ordinaryDay, race } from "./race.js";
 import { heading, row } from "./report.js";
 
-const WARM_UPS = 50;
 const HOOK = [SAYSO, "hook", "claude-code"];
-const CAT = { words: ["/bin/cat"], prints: "" };
 const PIPELINE =
   "cd src && git log --since='2 weeks ago' --name-only --pretty=format: | grep -v '^$' | sort | uniq -c | " +
   "sort -rn | head -20 | awk '{print $2}' | xargs wc -l 2>/dev/null | tail -5; echo \"checked in $PWD\"";
 const SOURCE = "export const total = (rows) => rows.reduce((sum, row) => sum + row.amount, 0);\n";
 
 export async function commands(desktop) {
-  await ordinaryDay(desktop);
+  await ordinaryDay(desktop, ["claude-code"]);
   const file_path = desktop.write("src/totals.js", `// Totals\n${SOURCE.repeat(200)}`);
   const write = (bytes) => ({
     name: "Write",
@@ -54,25 +51,4 @@ export async function commands(desktop) {
     prints: '"allow"',
   };
   await race(desktop, "`sayso check`, `git status`", check, { recorded: false });
-}
-
-/** Leaves the app running, with a bot on Approve for me that is past its first command. */
-async function ordinaryDay(desktop) {
-  await desktop.succeed(["connect", "claude-code"]);
-  await desktop.serve();
-  await desktop.pastFirstCommand("claude-code");
-  await desktop.approve("level", "--bot", "claude-code", "approve-for-me");
-  await terminate(desktop.gate);
-  await desktop.tray.shows((await desktop.startApp(["--background"])).app);
-}
-
-async function race(desktop, what, runner, { input = "", goal, runs = 1000, recorded = true } = {}) {
-  const [newest] = await desktop.log("--limit", "1");
-  const plan = JSON.stringify({ warm_ups: WARM_UPS, runs, input, commands: [runner, CAT] });
-  const [ours, cat] = JSON.parse(await desktop.run(desktop.built("examples/stopwatch"), [], { input: plan }));
-
-  const rows = await desktop.log("--limit", String(2 * (WARM_UPS + runs)));
-  const added = rows.filter(({ id, status }) => id > newest.id && status === "allowed");
-  assert.equal(added.length, recorded ? WARM_UPS + runs : 0, `${what}: one history row for each run`);
-  row(what, `${ours.toFixed(2)} ms; \`cat\` ${cat.toFixed(2)} ms`, ours / cat, "×", goal);
 }

@@ -1,4 +1,5 @@
 import { writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "../gate.js";
 import { freePort } from "./processes.js";
 
@@ -24,7 +25,11 @@ export async function attach(desktop) {
   const { sessionId } = await until("WebDriver", () =>
     request("POST", "/session", { capabilities: {} }).catch(() => {}),
   );
-  return new Page(desktop, (method, path, body) => request(method, `/session/${sessionId}${path}`, body));
+  const page = new Page(desktop, (method, path, body) =>
+    request(method, `/session/${sessionId}${path}`, body),
+  );
+  await until("the page to load", () => page.text().catch(() => {}));
+  return page;
 }
 
 /** What is inside the window. */
@@ -117,9 +122,25 @@ class Page {
     await this.desktop.xdotool("mousemove", x + left, y + top);
   }
 
-  async click(name) {
-    await this.pointAt(name);
-    await this.desktop.xdotool("click", 1);
+  /** Clicks with the real pointer; again, as a person would, if the control had moved or disarmed by then. */
+  click(name) {
+    const watch = (control) => {
+      const hits = (event) => control.contains(event.target) && control.ariaDisabled !== "true";
+      globalThis.pressed = new Promise((resolve) => {
+        globalThis.addEventListener("pointerdown", (event) => resolve(hits(event)), {
+          capture: true,
+          once: true,
+        });
+      });
+    };
+    return this.until(`a click on "${name}"`, async () => {
+      await this.desktop.xdotool("windowactivate", "--sync", await this.desktop.window());
+      await this.pointAt(name);
+      await this.evaluate(watch, await this.control(name));
+      await this.desktop.xdotool("click", 1);
+      // Any sooner, the next try would be the second half of a double click.
+      return (await this.evaluate(() => globalThis.pressed)) || sleep(600, false);
+    });
   }
 
   async type(name, text) {

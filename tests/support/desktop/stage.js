@@ -32,10 +32,14 @@ export async function open(desktop, request) {
   return page;
 }
 
-/** What the hook told the agent: "allow" or "deny". */
-export async function decision({ hook }) {
-  return JSON.parse((await hook).stdout).hookSpecificOutput.permissionDecision;
+/** What the hook told the agent. */
+export async function reply({ hook }) {
+  await until("the hook to answer", () => hook.over);
+  return JSON.parse((await hook).stdout).hookSpecificOutput;
 }
+
+/** "allow" or "deny" */
+export const decision = async (request) => (await reply(request)).permissionDecision;
 
 /** Gives a wrong answer time to land, and checks that none did. */
 export async function stillWaits(desktop, ...requests) {
