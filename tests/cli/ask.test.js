@@ -98,3 +98,16 @@ test("a batch that is not wholly answered releases nothing", async (t) => {
     ["deny", "deny"],
   );
 });
+
+test("a Deny stops the whole batch", async (t) => {
+  const scratch = await withGate(t);
+  const running = ask(scratch, [
+    { type: "read", path: "a", turn: "1" },
+    { type: "delete", path: "a", turn: "1" },
+  ]);
+  await scratch.approve("answer", (await scratch.request()).id, "deny");
+  assert.deepEqual(
+    (await decision(running)).actions.map((action) => action.status),
+    ["not-run", "denied"],
+  );
+});

@@ -180,3 +180,20 @@ test("an agent's own allow list is imported once, and covers no send", async (t)
   assert.equal(await verdict(scratch, "git add notes.txt", "claude-code"), "allow");
   assert.equal(await verdict(scratch, "git push", "claude-code"), "ask");
 });
+
+test("an agent can be set up by its name before it has acted", async (t) => {
+  const scratch = await withGate(t);
+  await scratch.approve("rule", "row", "--bot", "claude code", "change-files", "block");
+  await assertRefused(
+    hook(scratch, "PreToolUse", toolCall("Write", { file_path: "a", content: "" })),
+    /block/i,
+  );
+  const typo = ["level", "--bot", "claude-cdoe", "never-ask", "--passphrase-file", scratch.passphraseFile];
+  assert.match((await scratch.sayso(typo)).stderr, /made one/);
+});
+
+test("a tilde that no shell expanded is still the home folder", async (t) => {
+  const scratch = await withGate(t);
+  await scratch.approve("rule", "add", "block", "--folder=~/docs");
+  assert.equal((await rules(scratch))[0].target.path, `${scratch.home}/docs`);
+});

@@ -1,10 +1,14 @@
 //! Values that several subcommands take.
 
+use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use sayso_agents::{AGENTS, Agent};
 use sayso_policy::Level;
+
+use crate::submit;
 
 const LONGEST_DEADLINE: Duration = Duration::from_hours(24 * 365);
 
@@ -43,4 +47,13 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     duration
         .filter(|duration| !duration.is_zero() && *duration <= LONGEST_DEADLINE)
         .ok_or_else(|| format!("`{text}` is not a number of seconds between 0 and a year"))
+}
+
+/// Absolute. A `~` that the shell left alone, as in `--folder=~/docs`, still means the home folder.
+pub fn folder(text: &str) -> Result<PathBuf> {
+    let path = Path::new(text);
+    Ok(match path.strip_prefix("~") {
+        Ok(below) => submit::home_folder()?.join(below),
+        Err(_) => path::absolute(path)?,
+    })
 }

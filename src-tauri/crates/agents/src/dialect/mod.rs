@@ -145,26 +145,32 @@ impl Agent {
         };
         let fields = Fields { tool: &name, input: &input };
         origin.folder.extend(tool.folder(fields)?);
-        // In plan mode an allow would lift the agent's own limits, so Sayso only restricts.
-        let planning = payload.text("permission_mode") == Some("plan");
+        // Here an allow would lift the agent's own limits, so Sayso only restricts.
+        let only_restrict = payload.text("permission_mode") == Some("plan") || payload.leaves_sandbox;
         let submission = Submission {
             call: tool.call(fields, &origin.folder)?,
             call_id,
             second_look: moment == Moment::SecondLook || payload.seen_before,
             reason: tool.stated_reason(fields).or(payload.owned("agent_message")),
             patience_ms: None,
-            editable: tool.is_editable() && !planning && !payload.fixed,
+            editable: tool.is_editable() && !only_restrict && !payload.fixed,
             by_person: false,
             tool: name.clone(),
             origin,
         };
         let Submission { editable, origin: Origin { folder, .. }, .. } = &submission;
         let original = editable.then(|| Original { tool, name, input, folder: folder.clone() });
-        let answer = move |outcome| self.answer(moment, planning, original, outcome);
+        let answer = move |outcome| self.answer(moment, only_restrict, original, outcome);
         Ok(Heard::Action { submission: Box::new(submission), answer: Box::new(answer) })
     }
 
-    fn answer(&self, moment: Moment, planning: bool, original: Option<Original>, outcome: Outcome) -> Reply {
+    fn answer(
+        &self,
+        moment: Moment,
+        only_restrict: bool,
+        original: Option<Original>,
+        outcome: Outcome,
+    ) -> Reply {
         let decision = match &outcome {
             Outcome::Refuse { reason, end_turn, .. } => Decision::Deny { reason, end_turn: *end_turn },
             Outcome::Allow { reason, edited: Some(call), .. } => {
@@ -175,7 +181,7 @@ impl Agent {
             }
             // The agent prompts in spite of Sayso when the person's own rules say so. Only they answer that.
             Outcome::Allow { asked: false, .. } if moment == Moment::SecondLook => return self.no_opinion(),
-            Outcome::Allow { .. } if planning => return self.no_opinion(),
+            Outcome::Allow { .. } if only_restrict => return self.no_opinion(),
             Outcome::Allow { reason, asked, .. } => Decision::Allow { reason, edited: None, asked: *asked },
         };
         (self.dialect.say)(moment, decision)

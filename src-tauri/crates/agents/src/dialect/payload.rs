@@ -22,6 +22,8 @@ pub struct Payload {
     pub passed_over: bool,
     /// The call has already come by as another tool's.
     pub seen_before: bool,
+    /// It asks to leave the agent's sandbox, which no card shows.
+    pub leaves_sandbox: bool,
     /// The agent can't take an edit to this call.
     pub fixed: bool,
 }

@@ -208,6 +208,13 @@ fn plan_mode_is_only_ever_restricted() {
 }
 
 #[test]
+fn leaving_the_sandbox_is_for_the_agent_to_ask_about() {
+    let leaving = tool("Bash", json!({ "command": "ls", "dangerouslyDisableSandbox": true }));
+    assert_eq!(reply(&leaving, allow(None)), None);
+    assert_eq!(reply(&with(leaving, "hook_event_name", "PermissionRequest"), allow(None)), None);
+}
+
+#[test]
 fn an_edit_is_what_runs_or_nothing_does() {
     let output = |name, input, edited| {
         reply(&tool(name, input), allow(Some(edited))).unwrap()["hookSpecificOutput"].take()

@@ -1,4 +1,4 @@
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{ArgGroup, Args};
@@ -19,7 +19,7 @@ pub struct Options {
     #[arg(long, value_name = "ID", requires = "level")]
     thread: Option<Id>,
     /// Customize this project folder: its new threads start at this level, whichever bot's they are
-    #[arg(long, value_name = "FOLDER")]
+    #[arg(long, value_name = "FOLDER", value_parser = arguments::folder)]
     space: Option<PathBuf>,
     /// With --space: make it follow the defaults again, and remove its rules
     #[arg(long, requires = "space", conflicts_with = "level")]
@@ -38,7 +38,7 @@ pub fn main(options: Options) -> Result<()> {
     let Some(level) = options.level else { return list(options.bot.as_deref()) };
     let passphrase = options.passphrase.get()?;
     let control = settings::open()?;
-    if let Some(folder) = options.space.map(path::absolute).transpose()? {
+    if let Some(folder) = options.space {
         control.command(Command::CustomizeSpace { folder: folder.clone(), level }, &passphrase)?;
         return Ok(say!("New threads in {} start on {}.", line(folder.display()), level.label())?);
     }

@@ -91,6 +91,8 @@ pub(super) fn handler(command: &str, moment: Moment, timeout: Duration) -> Value
 fn normalize(payload: &mut Payload, home: &Path) {
     payload.rename(&[("prompt_id", "turn_id")]);
     payload.find_mcp_app();
+    let unsandboxed = payload.get("tool_input").and_then(|input| input.get("dangerouslyDisableSandbox"));
+    payload.leaves_sandbox = unsandboxed.is_some_and(|flag| flag != false);
     // Ending the turn would close the requests of subagents that are still at work.
     let tasks = payload.get("background_tasks").and_then(Value::as_array);
     let at_work =

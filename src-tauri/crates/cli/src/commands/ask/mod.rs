@@ -65,10 +65,14 @@ fn decide_all(actions: Vec<Submission>, deadline: Option<Instant>) -> Vec<Value>
     let crashed = |_| describe(submit::refusal("It crashed"));
     let mut decisions: Vec<_> =
         under_way.into_iter().map(|decision| decision.join().unwrap_or_else(crashed)).collect();
-    if decisions.iter().any(|decision| decision["status"] == "not-run" || decision["status"] == "expired") {
+    let stops_all =
+        |it: &Value| it["end_turn"] == true || it["status"] == "not-run" || it["status"] == "expired";
+    if decisions.iter().any(stops_all) {
         for decision in decisions.iter_mut().filter(|decision| allows(decision)) {
-            let (id, reason) =
-                (decision["id"].as_i64(), "Not all of its batch was answered, so none of it may run.".into());
+            let (id, reason) = (
+                decision["id"].as_i64(),
+                "Its batch was stopped or not wholly answered, so none of it may run.".into(),
+            );
             *decision = describe(Outcome::Refuse { id, status: Status::NotRun, reason, end_turn: false });
         }
     }

@@ -1,6 +1,6 @@
 //! The arguments of `sayso rule add`.
 
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValue;
@@ -12,7 +12,7 @@ use sayso_gate::{Checker, Home};
 use sayso_policy::{Kind, Rule, Ruling, Scope, Target};
 
 use super::name_of;
-use crate::arguments::one_of;
+use crate::arguments::{self, one_of};
 use crate::{settings, submit};
 
 const COVERABLE: &[Kind] = &[Kind::Send, Kind::Delete];
@@ -27,7 +27,7 @@ pub struct NewRule {
     #[arg(long, value_name = "WORDS", group = "target")]
     command: Option<String>,
     /// This folder and all below it
-    #[arg(long, value_name = "PATH", group = "target")]
+    #[arg(long, value_name = "PATH", value_parser = arguments::folder, group = "target")]
     folder: Option<PathBuf>,
     /// This host and its subdomains
     #[arg(long, value_name = "HOST", group = "target")]
@@ -45,7 +45,7 @@ pub struct NewRule {
     #[arg(long, value_name = "ID", conflicts_with = "bot")]
     thread: Option<Id>,
     /// Only in this customized project folder
-    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["bot", "thread"])]
+    #[arg(long, value_name = "FOLDER", value_parser = arguments::folder, conflicts_with_all = ["bot", "thread"])]
     space: Option<PathBuf>,
     /// An allow covers no send or delete unless it is named here, or is what --command itself does
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
@@ -86,7 +86,7 @@ impl NewRule {
     fn target(&self) -> Result<Target> {
         Ok(match (&self.command, &self.folder, self.site.clone(), self.tool.clone(), self.app.clone()) {
             (Some(command), None, None, None, None) => Target::Command { words: words(command)? },
-            (None, Some(path), None, None, None) => Target::Folder { path: path::absolute(path)? },
+            (None, Some(path), None, None, None) => Target::Folder { path: path.clone() },
             (None, None, Some(host), None, None) => Target::Site { host },
             (None, None, None, Some(tool), app) => Target::Tool { app, tool },
             (None, None, None, None, Some(app)) => Target::App { app },
