@@ -53,7 +53,7 @@ impl Checker {
                 agent: found.as_ref().map(|bot| bot.agent.clone()).unwrap_or_default(),
                 gate_paths: home.gate_paths(),
                 gate_process: None,
-                private_paths,
+                private_paths: Home::private_paths(&home.gate_paths(), &private_paths),
                 tool: Default::default(),
             },
             rows: found.map(|bot| bot.rows).unwrap_or_default(),

@@ -62,6 +62,11 @@ impl Home {
         builder.recursive(true).create(self.run_folder())
     }
 
+    /// The person's private paths, and the data folder: its history and copies hold secrets too.
+    pub(crate) fn private_paths(gate_paths: &[PathBuf], marked: &[PathBuf]) -> Vec<PathBuf> {
+        marked.iter().chain(gate_paths.first()).cloned().collect()
+    }
+
     /// The data folder and both programs: altering any of them alters the gate.
     pub(crate) fn gate_paths(&self) -> Vec<PathBuf> {
         let programs = std::env::current_exe().into_iter().flat_map(|program| {

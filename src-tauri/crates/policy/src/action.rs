@@ -107,6 +107,12 @@ pub struct Step {
     pub words: Vec<String>,
     /// Other readings that an Ask or Block matches too: `git push` for `sudo /bin/git -C app push`.
     pub other_words: Vec<Vec<String>>,
+    /// The folder that a shell step runs in, where that is known.
+    pub folder: Option<PathBuf>,
+    /// The line gives it input or sets variables for it, so its words don't say all that it will do.
+    pub steered: bool,
+    /// Beside what its kinds say, it runs code or a program that isn't known to do only that.
+    pub runs_more: bool,
     /// The resolved paths that it reads, changes or deletes.
     pub paths: Vec<PathBuf>,
     /// It reads what is inside `paths`, and so inside the files below a folder, rather than only names.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Action, Kind, Mark, Rule, Scope, Step, Target};
+use crate::{Action, Hazard, Kind, Mark, Rule, Scope, Step, Target};
 
 impl Target {
     /// The step has something to do with the target. That is enough for an Ask or a Block.
@@ -32,8 +32,10 @@ impl Target {
             Self::App { app } => same_app(Some(app)),
             Self::Tool { app, tool } => same_app(app.as_deref()) && tool.eq_ignore_ascii_case(action.tool),
             Self::Command { words } => !words.is_empty() && step.words.starts_with(words),
-            Self::ExactCommand { words, paths } => {
-                !step.unresolved && step.words == *words && step.paths == *paths
+            Self::ExactCommand { words, folder, paths } => {
+                !step.unresolved
+                    && !step.steered
+                    && (&step.words, &step.folder, &step.paths) == (words, folder, paths)
             }
             Self::Site { host } => {
                 !step.unresolved
@@ -45,6 +47,8 @@ impl Target {
             Self::Folder { path } => {
                 !step.unresolved
                     && (changes_files || step.is(Kind::Delete) || step.marked(Mark::ReadOnly))
+                    && !step.runs_more
+                    && (!step.risks(Hazard::OwnInstructions) || step.paths.iter().all(|other| other == path))
                     && !step.is(Kind::OpenWeb)
                     && !step.is(Kind::Send)
                     && !step.paths.is_empty()

@@ -39,9 +39,10 @@ pub enum Target {
     Command {
         words: Vec<String>,
     },
-    /// A step with just these words, which touches just these paths.
+    /// A step with just these words, in this folder, which touches just these paths.
     ExactCommand {
         words: Vec<String>,
+        folder: Option<PathBuf>,
         paths: Vec<PathBuf>,
     },
     /// A resolved path and all below it.

@@ -15,7 +15,7 @@ use super::turns::{Scene, check_origin};
 use crate::api::{Event, Id, Outcome, Status, Submission, Undo};
 use crate::error::{Result, invalid};
 use crate::store::{Details, Gist, Record, now};
-use crate::{Gate, Keeper};
+use crate::{Gate, Home, Keeper};
 
 /// Each waiting request holds a file handle, and systems allow about a thousand.
 const MAX_WAITING: usize = 500;
@@ -38,7 +38,7 @@ impl Gate {
             agent: origin.agent.clone(),
             gate_paths: self.0.gate_paths.clone(),
             gate_process: Some(std::process::id()),
-            private_paths: state.settings.private_paths.clone(),
+            private_paths: Home::private_paths(&self.0.gate_paths, &state.settings.private_paths),
             tool: state.tool_facts(&submission.call)?,
         };
         drop(state);

@@ -1,12 +1,13 @@
 //! The one way to a yes for a waiting request. It is on the disk before any agent hears it.
 
 use sayso_effects::Call;
-use sayso_policy::{Kind, Verdict};
+use sayso_policy::{Kind, Reason, Safeguard, Verdict, decide};
 
 use super::State;
 use super::grants::Grant;
 use super::refuse::Refusal;
 use super::repeats::Print;
+use super::state::Waiting;
 use crate::Gate;
 use crate::api::{Approver, Ending, ErrorCode, GateError, Id, Outcome, Shown, Status, Undo};
 use crate::error::{Result, invalid};
@@ -42,13 +43,23 @@ impl Gate {
         let grant =
             self.state().as_shown(request)?.grants.iter().find(|grant| grant.offer.key == key).cloned();
         let grant = grant.ok_or_else(|| invalid(format!("This request has no offer `{key}`.")))?;
+        let asking = self.state().asking_on_their_merits()?;
         self.allow(&[request], &Consent { how: &grant.offer.label, by, grant: Some(&grant) })?;
-        self.release_covered(&grant.offer.label, by)
+        self.release(asking, &grant.offer.label, by)
     }
 
-    /// Judges every waiting request again, and lets those go that no longer need to ask.
-    pub(super) fn release_covered(&self, how: &str, by: Approver) -> Result<()> {
-        let ids: Vec<Id> = self.state().waiting.keys().copied().collect();
+    pub(super) fn resume(&self, by: Approver) -> Result<()> {
+        let mut state = self.state();
+        state.change_settings(|settings| settings.paused = false)?;
+        let paused = Some(Reason::Safeguard { safeguard: Safeguard::Paused });
+        let held = state.waiting.iter().filter(|(_, waiting)| waiting.record.gist.reason == paused);
+        let held = held.map(|(id, _)| *id).collect();
+        drop(state);
+        self.release(held, "Went ahead when you resumed", by)
+    }
+
+    /// Judges these requests again, and lets those go that no longer need to ask.
+    fn release(&self, ids: Vec<Id>, how: &str, by: Approver) -> Result<()> {
         for id in ids {
             let covered = self.state().rejudge(id)?;
             if let Some(shown) = covered {
@@ -140,12 +151,27 @@ impl State {
         Ok(records)
     }
 
+    /// If one of these goes ahead after a grant, the grant is what covers it.
+    fn asking_on_their_merits(&self) -> Result<Vec<Id>> {
+        let mut ids = Vec::new();
+        for (id, Waiting { record, .. }) in &self.waiting {
+            let (Some(action), scene) = (record.details.action(), self.scene(record.thread)?) else {
+                continue;
+            };
+            if decide(&action, &self.after_a_yes(&scene, &action)?).verdict == Verdict::Ask {
+                ids.push(*id);
+            }
+        }
+        Ok(ids)
+    }
+
     /// Brings a request's reason and offers up to date. Returns it if it need not ask any more.
     fn rejudge(&mut self, id: Id) -> Result<Option<Shown>> {
         let Some(waiting) = self.waiting.get(&id) else { return Ok(None) };
         let Some(decision) = self.decide_again(&waiting.record)? else { return Ok(None) };
         if decision.verdict == Verdict::Allow {
-            return Ok(Some(Shown { id, revision: waiting.revision }));
+            // What the person is editing waits for their own yes.
+            return Ok((!waiting.record.details.edited).then_some(Shown { id, revision: waiting.revision }));
         }
         if decision.verdict == Verdict::Ask && waiting.record.gist.reason.as_ref() != Some(&decision.reason) {
             self.amend(id, |waiting| {

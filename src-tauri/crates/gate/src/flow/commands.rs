@@ -25,10 +25,7 @@ impl Gate {
             }
             Command::Undo { action } => id = Some(self.request_undo(action)?),
             Command::Pause { paused: true } => self.state().pause(by)?,
-            Command::Pause { paused: false } => {
-                self.state().change_settings(|settings| settings.paused = false)?;
-                self.release_covered("Went ahead when you resumed", by)?;
-            }
+            Command::Pause { paused: false } => self.resume(by)?,
 
             Command::SetThreadLevel { thread, level } => {
                 let state = self.state();

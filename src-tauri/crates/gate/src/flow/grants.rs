@@ -12,8 +12,11 @@ use crate::store::{Record, Remark, Store, ThreadRow};
 
 /// Past this many, an offer could no longer say in a sentence what it covers.
 const MAX_TARGETS: usize = 6;
-/// After one of these comes any command at all, so a grant must not end there.
-const RUNS_ANYTHING: &[&str] = &["run", "exec", "x", "dlx", "eval", "shell"];
+/// After one of these comes any command or code at all, so a grant must not end there.
+const RUNS_ANYTHING: &[&str] = &[
+    "run", "exec", "x", "dlx", "eval", "shell", "sh", "bash", "zsh", "python", "python3", "node", "ruby",
+    "perl", "php",
+];
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Grant {
@@ -51,13 +54,7 @@ impl State {
     pub(super) fn grants(&self, record: &Record) -> Result<Vec<Grant>> {
         let Some(action) = record.details.action() else { return Ok(Vec::new()) };
         let scene = self.scene(record.thread)?;
-        // Any yes settles these, so they don't stand in a grant's way.
-        let context = Context {
-            first_command: false,
-            after_denial: false,
-            tool_changed: false,
-            ..self.context(&scene, &action)?
-        };
+        let context = self.after_a_yes(&scene, &action)?;
         let decision = decide(&action, &context);
         if decision.verdict != Verdict::Ask {
             return Ok(Vec::new());
@@ -161,7 +158,11 @@ fn targets(action: &Action, step: &Step) -> Vec<Target> {
     if only_fetches && !grave && !step.hosts.is_empty() {
         step.hosts.iter().map(|host| Target::Site { host: host.clone() }).collect()
     } else if !step.words.is_empty() {
-        let exact = || Target::ExactCommand { words: step.words.clone(), paths: step.paths.clone() };
+        let exact = || Target::ExactCommand {
+            words: step.words.clone(),
+            folder: step.folder.clone(),
+            paths: step.paths.clone(),
+        };
         vec![subcommand(step).filter(|_| !grave).map_or_else(exact, |words| Target::Command { words })]
     } else if step.shell || (action.app.is_none() && !step.paths.is_empty()) {
         step.paths.iter().map(|path| Target::Folder { path: path.clone() }).collect()
@@ -175,14 +176,15 @@ fn subcommand(step: &Step) -> Option<Vec<String>> {
     let (program, arguments) = step.words.split_first()?;
     let is_name = |word: &&String| {
         word.starts_with(char::is_alphabetic)
+            && !step.paths.iter().any(|path| path.ends_with(word))
             && word.chars().all(|c| c.is_alphanumeric() || "-_:".contains(c))
     };
     let mut names = arguments.iter().take_while(is_name);
     let mut words = vec![program.clone(), names.next()?.clone()];
-    if RUNS_ANYTHING.contains(&words[1].as_str()) {
+    while RUNS_ANYTHING.contains(&words.last()?.as_str()) {
         words.push(names.next()?.clone());
     }
     let wraps_another = step.other_words.iter().any(|other| other.first() != Some(program));
     let redirects = !program.contains(char::is_alphanumeric);
-    (!wraps_another && !redirects).then_some(words)
+    (!wraps_another && !redirects && !words.iter().any(|word| word == "exec")).then_some(words)
 }

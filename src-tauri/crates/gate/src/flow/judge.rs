@@ -60,6 +60,16 @@ impl State {
         })
     }
 
+    /// Without the safeguards that any one yes settles.
+    pub(super) fn after_a_yes<'a>(&'a self, scene: &'a Scene, action: &Action) -> Result<Context<'a>> {
+        Ok(Context {
+            first_command: false,
+            after_denial: false,
+            tool_changed: false,
+            ..self.context(scene, action)?
+        })
+    }
+
     pub(super) fn decide(&self, scene: &Scene, action: &Action) -> Result<Decision> {
         Ok(sayso_policy::decide(action, &self.context(scene, action)?))
     }

@@ -33,12 +33,7 @@ impl State {
             };
             let action = Action { tool: &past.tool, app: past.app.as_deref(), steps: &past.steps };
             // These say how things stand at this moment, not how the person wants them decided.
-            let context = Context {
-                paused: false,
-                first_command: false,
-                after_denial: false,
-                ..self.context(scene, &action)?
-            };
+            let context = Context { paused: false, ..self.after_a_yes(scene, &action)? };
             let now = decide(&action, &context).verdict;
             let then = decide(&action, &Context { rules: &changed, ..context }).verdict;
             replay.replayed += 1;

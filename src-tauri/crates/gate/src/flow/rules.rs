@@ -136,11 +136,26 @@ fn normalised(target: Target) -> Result<Target> {
         Target::Tool { app, tool } => named(tool).map(|tool| Target::Tool { app: app.and_then(named), tool }),
         Target::Site { host } => Some(Target::Site { host: site(&host)? }),
         Target::Folder { path } => Some(Target::Folder { path: resolved(&path)? }),
-        Target::Command { ref words } | Target::ExactCommand { ref words, .. } => {
+        Target::Command { words } => command(words)?.map(|words| Target::Command { words }),
+        Target::ExactCommand { ref words, .. } => {
             words.first().is_some_and(|program| !program.is_empty()).then_some(target)
         }
     };
     complete.ok_or_else(|| invalid("A rule needs something to apply to."))
+}
+
+/// A rule already matches whatever follows its words, so a closing `*` or `:*` says nothing more.
+fn command(mut words: Vec<String>) -> Result<Option<Vec<String>>> {
+    if let Some(last) = words.last_mut() {
+        last.truncate(last.strip_suffix(":*").unwrap_or(last).len());
+    }
+    words.pop_if(|last| last == "*");
+    if let Some(word) = words.iter().find(|word| word.ends_with(['*', ';'])) {
+        return Err(invalid(format!(
+            "A rule matches the plain words of one command, so `{word}` would never match."
+        )));
+    }
+    Ok(Some(words).filter(|words| words.first().is_some_and(|program| !program.is_empty())))
 }
 
 fn site(typed: &str) -> Result<String> {

@@ -95,3 +95,40 @@ fn a_site_rule_takes_an_address_as_people_paste_it() {
     rig.command(Command::SwitchRule { id, enabled: false }).unwrap();
     assert_eq!(fetch(), Status::Allowed);
 }
+
+#[test]
+fn a_grant_releases_nothing_that_it_does_not_cover() {
+    let rig = Rig::at(Level::AskToChange);
+    let edited = rig.hold(shell("touch a"));
+    rig.command(Command::Edit { request: rig.shown(edited.id), call: shell("cargo test") }).unwrap();
+    let origin = Origin { agent: "other".into(), name: "Other".into(), ..rig.origin() };
+    let [first, second] = ["ls", "pwd"].map(|line| {
+        rig.hold_submission(Submission { origin: origin.clone(), ..rig.submission(shell(line)) })
+    });
+    rig.answer(first.id, Answer::AllowOnce).unwrap();
+
+    grant(&rig, shell("cargo test --doc"), "always");
+    rig.command(Command::Pause { paused: false }).unwrap();
+    assert_eq!([edited.id, second.id].map(|id| rig.card(id).summary.status), [Status::Pending; 2]);
+}
+
+#[test]
+fn a_rule_takes_a_closing_star_and_refuses_one_that_could_never_match() {
+    let rig = Rig::at(Level::NeverAsk);
+    let block = |words: &[&str]| {
+        let target = Target::Command { words: words.iter().map(|word| word.to_string()).collect() };
+        rig.command(Command::AddRule {
+            rule: Rule { ruling: Ruling::Block, target, scope: Scope::Everywhere, covers: vec![] },
+        })
+    };
+    block(&["git", "push", "*"]).unwrap();
+    block(&["npm", "run:*"]).unwrap();
+    assert_eq!([rig.status_of(shell("git push")), rig.status_of(shell("npm run dev"))], [Status::Blocked; 2]);
+    assert!(block(&["git", "pu*"]).is_err() && block(&["*"]).is_err());
+}
+
+#[test]
+fn reading_the_gates_own_data_asks() {
+    let rig = Rig::at(Level::ApproveForMe);
+    assert!(asks(&rig, Call::Read { path: rig.gate.home().folder().join("sayso.db") }));
+}
