@@ -32,7 +32,7 @@ pub fn prefix(line: &str) -> Option<Target> {
 pub fn pattern(line: &str) -> Option<Target> {
     match line.strip_suffix(" *").or(line.strip_suffix(":*")) {
         Some(start) => prefix(start),
-        None => Some(Target::ExactCommand { words: words(line)?, paths: Vec::new() }),
+        None => Some(Target::ExactCommand { words: words(line)?, folder: None, paths: Vec::new() }),
     }
 }
 

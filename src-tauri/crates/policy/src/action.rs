@@ -109,7 +109,7 @@ pub struct Step {
     pub other_words: Vec<Vec<String>>,
     /// The folder that a shell step runs in, where that is known.
     pub folder: Option<PathBuf>,
-    /// The line gives it input or sets variables for it, so its words don't say all that it will do.
+    /// It is given input or variables, or comes from a script, so its words don't say all that it will do.
     pub steered: bool,
     /// Beside what its kinds say, it runs code or a program that isn't known to do only that.
     pub runs_more: bool,

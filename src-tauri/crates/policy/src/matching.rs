@@ -35,7 +35,8 @@ impl Target {
             Self::ExactCommand { words, folder, paths } => {
                 !step.unresolved
                     && !step.steered
-                    && (&step.words, &step.folder, &step.paths) == (words, folder, paths)
+                    && (&step.words, &step.paths) == (words, paths)
+                    && (folder.is_none() || step.folder == *folder)
             }
             Self::Site { host } => {
                 !step.unresolved

@@ -39,7 +39,7 @@ pub enum Target {
     Command {
         words: Vec<String>,
     },
-    /// A step with just these words, in this folder, which touches just these paths.
+    /// A step with just these words, which touches just these paths. Without `folder`, in any folder.
     ExactCommand {
         words: Vec<String>,
         folder: Option<PathBuf>,

@@ -67,7 +67,10 @@ impl<'a, 'b> Hearing<'a, 'b> {
 
     fn hear(&mut self, deed: &Deed) {
         match deed {
-            Deed::Read(word) => self.read(word),
+            Deed::Read(word) => {
+                self.draft.step.reads_contents = true;
+                self.read(word);
+            }
             Deed::List(word) => self.list(word),
             Deed::Write(word) => self.write(word),
             Deed::Copy { from, to } => self.copy(from, to),
@@ -184,10 +187,9 @@ impl<'a, 'b> Hearing<'a, 'b> {
     }
 
     fn settle_kinds(&mut self) {
+        self.draft.step.runs_more = self.draft.says(Weight::Run) || self.draft.says(Weight::Opaque);
         // Changing its own setup goes ahead at every level, so nothing unknown may ride along.
-        if self.draft.step.is(Kind::OwnSetup)
-            && (self.draft.says(Weight::Run) || self.draft.says(Weight::Opaque))
-        {
+        if self.draft.step.is(Kind::OwnSetup) && self.draft.step.runs_more {
             self.draft.change(Kind::ChangeFiles);
         }
         if !self.draft.acts {

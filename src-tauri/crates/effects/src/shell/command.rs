@@ -24,6 +24,9 @@ impl Reader<'_> {
         self.checked = checked;
         let inherited = if *input == Stream::Absent { &self.standard_input.clone() } else { input };
         let input = opened.input.as_ref().unwrap_or(inherited);
+        let was_steered = self.frame.is_steered;
+        self.frame.is_steered |= *input != Stream::Absent || !simple.assignments.is_empty();
+        self.assigned |= !simple.declared.is_empty() || (words.is_empty() && !simple.assignments.is_empty());
         let outcome = if words.is_empty() {
             // Alone, `< file` prints the file in `$(…)` and in zsh.
             opened.input.clone().map_or(Outcome::silent(None), Outcome::printing)
@@ -32,6 +35,7 @@ impl Reader<'_> {
         } else {
             self.declare(&words, &simple.declared)
         };
+        self.frame.is_steered = was_steered;
         if !words.is_empty() {
             hidden.into_iter().rev().for_each(|(name, slot)| self.scope.put(name, slot));
         }

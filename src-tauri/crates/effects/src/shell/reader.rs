@@ -49,6 +49,8 @@ pub struct Reader<'a> {
     pub judged: usize,
     /// Some step so far isn't read-only, so the disk may no longer be as Sayso sees it.
     pub acted: bool,
+    /// The line has set variables that later commands may inherit.
+    pub assigned: bool,
     depth: usize,
 }
 
@@ -69,6 +71,8 @@ pub struct Frame {
     pub script: Option<InScript>,
     /// They come from `eval`, whose text may not parse until its unknown parts are filled in.
     pub is_evaluated: bool,
+    /// They are given input, or variables of their own.
+    pub is_steered: bool,
 }
 
 /// A script or task that was on the disk before the line, and so is the project's own.
@@ -130,6 +134,7 @@ impl<'a> Reader<'a> {
             seen: HashSet::new(),
             judged: 0,
             acted: false,
+            assigned: false,
             depth: 0,
         }
     }

@@ -49,6 +49,7 @@ impl Reader<'_> {
             Some(outer) if is_plain => {
                 outer.other_words.append(&mut step.other_words);
                 outer.paths.append(&mut step.paths);
+                outer.reads_contents |= step.reads_contents;
             }
             _ if self.budget.require(has_room, "has more steps than Sayso reads") => {
                 self.judge.record(step, act, written);
@@ -99,7 +100,15 @@ impl Reader<'_> {
         let mut other_words = if words.is_empty() { Vec::new() } else { programs::other_words(words) };
         other_words.extend(self.frame.wrappers.iter().cloned().chain([own, prefixed.clone()]));
         let words = self.frame.named_by.as_deref().map_or(prefixed, <[String]>::to_vec);
-        Step { shell: true, span: Some(self.frame.span.clone()), words, other_words, ..Step::default() }
+        Step {
+            shell: true,
+            span: Some(self.frame.span.clone()),
+            words,
+            other_words,
+            folder: self.scope.folder.as_deref().map(Path::to_owned),
+            steered: self.frame.is_steered || self.assigned || self.frame.named_by.is_some(),
+            ..Step::default()
+        }
     }
 
     fn refine(&self, deed: Deed) -> Vec<Deed> {

@@ -163,6 +163,9 @@ fn targets(action: &Action, step: &Step) -> Vec<Target> {
             folder: step.folder.clone(),
             paths: step.paths.clone(),
         };
+        if step.folder.is_none() {
+            return Vec::new();
+        }
         vec![subcommand(step).filter(|_| !grave).map_or_else(exact, |words| Target::Command { words })]
     } else if step.shell || (action.app.is_none() && !step.paths.is_empty()) {
         step.paths.iter().map(|path| Target::Folder { path: path.clone() }).collect()

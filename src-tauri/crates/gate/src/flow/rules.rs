@@ -115,6 +115,9 @@ pub(super) fn covered(rule: &Rule) -> String {
         // A card's grant may name one file, which need not exist yet.
         Target::Folder { path } if !path.is_dir() => format!("{}{grave}", short(path)),
         Target::Folder { path } => format!("the folder {}{grave}", short(path)),
+        Target::ExactCommand { folder: Some(folder), .. } => {
+            format!("{} in {}{grave}", rule.target, short(folder))
+        }
         target => format!("{target}{grave}"),
     }
 }
