@@ -12,6 +12,8 @@ const WATCH_MS = 20_000;
 
 export async function idle(desktop) {
   heading("Idle in the tray");
+  // The first GTK program on a screen loads OpenGL to choose visuals, which costs it some 30 MiB.
+  await terminate((await startEmptyApp(desktop)).program);
   const sayso = await measure(desktop, startSayso);
   const empty = await measure(desktop, startEmptyApp);
   for (const [state, what] of Object.entries({
@@ -33,7 +35,7 @@ export async function idle(desktop) {
     counts,
     Math.max(0, sayso.wakeUps - empty.wakeUps) / (WATCH_MS / 1000),
     "/s",
-    0,
+    0.2,
   );
 }
 

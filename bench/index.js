@@ -6,9 +6,10 @@ import { click } from "./click.js";
 import { commands } from "./commands.js";
 import { dialects, rules } from "./dialects.js";
 import { idle } from "./idle.js";
+import { proxy } from "./proxy.js";
 import { replay } from "./replay.js";
 
-const parts = { commands, dialects, rules, replay, click, idle };
+const parts = { commands, dialects, rules, replay, proxy, click, idle };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 if (!chosen.every((name) => Object.hasOwn(parts, name))) {
   console.error(`The benchmark's parts are: ${Object.keys(parts).join(", ")}`);
