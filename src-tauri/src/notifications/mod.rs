@@ -4,7 +4,7 @@ mod notice;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -42,10 +42,9 @@ pub struct Notifications {
 impl Notifications {
     pub fn new(app: &AppHandle, inbox: &Inbox, folder: &Path) -> Self {
         // A notification service takes an icon only as a file. Without it, notifications merely look plainer.
-        let icon = icon_in(folder);
-        let _ = fs::write(&icon, include_bytes!("../../../icons/icon.png"));
+        let _ = write_icon(folder);
         let (seen, shown, tasks) = Default::default();
-        Self { app: app.clone(), inbox: inbox.clone(), icon, seen, shown, tasks }
+        Self { app: app.clone(), inbox: inbox.clone(), icon: icon_in(folder), seen, shown, tasks }
     }
 
     /// Raises, rewords and withdraws notifications. Returns the request that the newest one would open.
@@ -143,6 +142,14 @@ pub async fn send_test(app: &AppHandle, folder: &Path) -> Result<(), String> {
         let _ = tokio::time::timeout(Duration::from_secs(10), banner.clicked()).await;
         banner.withdraw().await;
     });
+    Ok(())
+}
+
+/// Like all in the data folder, it is for its owner alone, as a temporary file is.
+fn write_icon(folder: &Path) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(include_bytes!("../../../icons/icon.png"))?;
+    file.persist(icon_in(folder))?;
     Ok(())
 }
 
