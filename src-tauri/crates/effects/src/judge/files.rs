@@ -163,7 +163,9 @@ impl Hearing<'_, '_> {
         if !self.act.is_local() || is_stream(word) {
             return Vec::new();
         }
-        self.judge.locator.spots(word, self.act.folder)
+        let mut spots = self.judge.locator.spots(word, self.act.folder);
+        spots.extend(self.judge.likely_spots(word, self.act.folder));
+        spots
     }
 
     fn changed_spots(&mut self, word: &Word) -> Vec<Spot> {

@@ -7,6 +7,13 @@ use crate::wildcard::matches;
 use crate::word::Word;
 
 const PROCESSES: [&str; 2] = ["sayso", "sayso-desktop"];
+#[rustfmt::skip]
+const INSTALLERS: &[&str] = &[
+    "apt", "apt-get", "dpkg", "dnf", "yum", "rpm", "zypper", "pacman", "snap", "flatpak", "brew", "cargo",
+    "winget", "choco", "scoop",
+];
+const REMOVALS: &[&str] =
+    &["remove", "uninstall", "purge", "erase", "rm", "--remove", "--purge", "-r", "-P", "-e"];
 
 /// Whether stopping the processes of this id, name or pattern would stop Sayso. With `partly`, a plain
 /// name matches any part of a process's, as `pkill` has it.
@@ -27,12 +34,20 @@ pub fn is_stopped_by(target: &Word, partly: bool, gate_process: Option<u32>) -> 
     !target.unknown && PROCESSES.iter().any(is_hit)
 }
 
-/// What a `sayso` command does. `None` for any other program.
+fn uninstalls(program: &str, arguments: &[Word]) -> bool {
+    let removes = |word: &Word| REMOVALS.contains(&word.text.as_str()) || word.text.starts_with("-R");
+    INSTALLERS.contains(&program)
+        && arguments.iter().any(removes)
+        && arguments.iter().any(|word| PROCESSES.iter().any(|name| word.text.eq_ignore_ascii_case(name)))
+}
+
+/// What a `sayso` command does, or one that uninstalls it. `None` for any other.
 pub fn own_command(words: &[Word]) -> Option<Vec<Deed>> {
     let (program, arguments) = words.split_first()?;
     let program = program.file_name().to_lowercase();
     if !PROCESSES.contains(&program.trim_end_matches(".exe")) {
-        return None;
+        let what = "uninstalls Sayso".into();
+        return uninstalls(&program, arguments).then(|| vec![Deed::AlterGate { what }]);
     }
     let dashes = arguments.iter().position(|word| word.text == "--");
     let (own, rest) = arguments.split_at(dashes.unwrap_or(arguments.len()));
@@ -41,7 +56,10 @@ pub fn own_command(words: &[Word]) -> Option<Vec<Deed>> {
     Some(match subcommand {
         _ if program != "sayso" && own.is_empty() => vec![runs],
         _ if own.len() <= 2 && own.last().is_some_and(|last| last.text == "--help") => Vec::new(),
-        "help" | "-h" | "-V" | "--version" | "check" | "pending" | "log" | "doctor" => Vec::new(),
+        "help" | "-h" | "-V" | "--version" | "check" | "doctor" => Vec::new(),
+        "pending" | "log" => {
+            vec![Deed::Secret { what: "shows what every bot has done or asked to do".into() }]
+        }
         "rule" if own.get(1).is_some_and(|word| word.text == "list") => Vec::new(),
         "ask" => vec![runs],
         "run" | "guard" | "mcp" if rest.len() > 1 => {

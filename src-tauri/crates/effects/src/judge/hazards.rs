@@ -1,5 +1,7 @@
 //! Looks a resolved path up in the tables of `known`.
 
+use std::path::PathBuf;
+
 use sayso_policy::{Hazard, Kind};
 
 use super::Hearing;
@@ -79,7 +81,9 @@ impl Hearing<'_, '_> {
                 trail.relation(place) == Relation::Above && path().exists()
             };
             let above_home = || trail.relation_to_path(home) == Relation::Above && home.join(".ssh").exists();
+            let is_history = |it: &PathBuf| trail.relation_to_path(it) == Relation::Within && !it.is_file();
             secrets::is_secret(trail)
+                || self.judge.gate_paths().iter().any(is_history)
                 || self.judge.private_paths().iter().any(|it| trail.relation_to_path(it) != Relation::Apart)
                 || !spot.glob && (secrets::IN_HOME.iter().any(holds) || above_home())
         })

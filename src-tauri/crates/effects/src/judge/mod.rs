@@ -7,6 +7,7 @@ mod hazards;
 mod hearing;
 mod hosts;
 mod known;
+mod likely;
 mod locate;
 mod own_output;
 mod trail;

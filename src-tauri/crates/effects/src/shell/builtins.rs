@@ -64,6 +64,7 @@ impl Reader<'_> {
                 return Some(Outcome::default());
             }
             "fc" if !has(&['l']) => return Some(self.unseen("runs earlier commands again")),
+            "hash" if has(&['p']) => return Some(self.unseen("makes a command's name run another program")),
             "mapfile" | "readarray" | "compgen" if arguments.iter().any(|word| word.text == "-C") => {
                 return Some(self.unseen("runs a command that is given as text"));
             }

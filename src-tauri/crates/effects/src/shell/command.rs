@@ -79,7 +79,12 @@ impl Reader<'_> {
             if program.text.contains('/') {
                 return reader.run_path(words, input);
             }
-            reader.builtin(&program.text, words, input).unwrap_or_else(|| reader.run_program(words, input))
+            reader.builtin(&program.text, words, input).unwrap_or_else(|| {
+                match reader.on_path(&program.text) {
+                    Some(path) => reader.run_path(&[&[path], &words[1..]].concat(), input),
+                    None => reader.run_program(words, input),
+                }
+            })
         })
     }
 
@@ -89,7 +94,10 @@ impl Reader<'_> {
     }
 
     pub fn deeds_of(&self, words: &[Word], input: &Stream) -> Vec<Deed> {
-        crate::judge::own_command(words).unwrap_or_else(|| programs::deeds(words, *input != Stream::Absent))
+        let mut deeds = crate::judge::own_command(words)
+            .unwrap_or_else(|| programs::deeds(words, *input != Stream::Absent));
+        deeds.iter_mut().for_each(|deed| self.find_module(words, deed));
+        deeds
     }
 
     fn run_unknown(&mut self, words: &[Word], input: &Stream) -> Outcome {

@@ -6,12 +6,14 @@
 mod builtins;
 mod command;
 mod conditions;
+mod edits;
 mod environment;
 mod escapes;
 mod expand;
 mod flow;
 mod follow;
 mod limits;
+mod lookup;
 mod printing;
 mod reader;
 mod redirects;

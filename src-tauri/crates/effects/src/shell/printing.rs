@@ -41,6 +41,10 @@ impl Reader<'_> {
             ("realpath", [_]) | ("readlink", ["-f" | "-e", _]) => {
                 known.and(arguments.last()).and_then(|word| self.path_of(word)).map(|path| line(&path))
             }
+            ("ls", ["-d" | "-1d" | "-d1", _]) => arguments
+                .last()
+                .filter(|it| it.glob && !it.unknown)
+                .map(|_| Stream::Text(echo(&arguments[1..]))),
             ("mktemp", _) if self.is_local() => Some(self.temporary_file(arguments)),
             ("git", ["rev-parse", "--show-toplevel"]) => {
                 let mut folders = self.scope.folder.iter().flat_map(|folder| folder.ancestors());

@@ -31,6 +31,8 @@ pub struct Reader<'a> {
     pub traps: Vec<String>,
     /// What the line has put in files so far.
     pub made: HashMap<PathBuf, Stream>,
+    /// The files that programs have edited so far.
+    pub edited: HashMap<PathBuf, super::edits::Edit>,
     /// Unknown words, by their text, that stand for what a `find` selects.
     pub found: HashMap<String, Rc<Found>>,
     /// Where the words of the current command came from.
@@ -125,6 +127,7 @@ impl<'a> Reader<'a> {
             active: Vec::new(),
             traps: Vec::new(),
             made: HashMap::new(),
+            edited: HashMap::new(),
             found: HashMap::new(),
             carried: Taint::default(),
             contents_read: 0,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::reader::{Outcome, Reader};
 use super::stream::Stream;
 use super::syntax::{Redirect, Redirection};
-use crate::deed::{Deed, Which, Written};
+use crate::deed::{Deed, LocalDeed, Which, Written};
 use crate::judge::is_stream;
 use crate::text_file;
 use crate::word::Word;
@@ -16,6 +16,8 @@ pub struct Opened {
     outputs: Vec<Output>,
     /// Standard output goes somewhere else than on down the pipe.
     diverted: bool,
+    /// How many deeds came before those of the command.
+    earlier_deeds: usize,
 }
 
 struct Output {
@@ -69,7 +71,7 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        opened
+        Opened { earlier_deeds: self.judge.reading.deeds.len(), ..opened }
     }
 
     /// With `may_empty`, writing nothing to a file counts as deleting its content.
@@ -78,7 +80,14 @@ impl Reader<'_> {
         let last = opened.outputs.iter().rposition(|output| output.is_standard);
         for (position, output) in opened.outputs.iter().enumerate() {
             let is_blank = outcome.output.known_text().is_some_and(|text| text.trim().is_empty());
-            let empties = may_empty && is_blank && !output.append && output.is_standard;
+            // In `sort a > a`, the shell empties the file before the program reads it.
+            let reads_it = |local: &LocalDeed| {
+                matches!(&local.deed, Deed::Read(file) if *file == output.file)
+                    && local.folder.as_deref() == self.scope.folder.as_deref()
+            };
+            let is_own_input = last == Some(position)
+                && self.judge.reading.deeds.iter().skip(opened.earlier_deeds).any(reads_it);
+            let empties = (may_empty && is_blank || is_own_input) && !output.append && output.is_standard;
             let content = if Some(position) == last { &outcome.output } else { &Stream::Unseen };
             self.at(output.span.as_ref(), |reader| reader.write_to(output, content, empties));
         }
@@ -92,6 +101,9 @@ impl Reader<'_> {
     /// Notes what a file holds from here on, and returns what was written if that is known.
     pub fn remember(&mut self, file: &Word, content: &Stream, append: bool) -> Option<Written> {
         let path = self.path_of(file).unwrap_or_else(|| file.text.clone().into());
+        if !append && *content != Stream::Unseen {
+            self.edited.remove(&path);
+        }
         let before = match self.made.remove(&path) {
             _ if !append => Stream::empty(),
             Some(before) => before,

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::edits::Edit;
 use super::follow::{Body, Inner, ScriptFile};
 use super::reader::{InScript, Outcome, Reader};
 use super::scope::ARGUMENTS;
 use super::sources::Fetched;
 use super::stream::Stream;
 use crate::deed::{Deed, Language, Place, Runner, Source};
-use crate::judge::tidy;
+use crate::judge::{is_stream, tidy};
 use crate::tasks;
 use crate::text_file::{self, Unread};
 use crate::word::Word;
@@ -145,6 +146,12 @@ impl Reader<'_> {
                 name.map_or("runs the default task".into(), |name| format!("runs the task {}", name.text));
             own.push(Deed::Execute { what });
         }
+        // Make's and just's unknown words are mostly options and settings.
+        let is_unnamed = matches!(runner, Runner::GitAlias | Runner::PackageJson)
+            && name.is_some_and(Word::is_all_unknown);
+        if is_unnamed || file.is_some_and(is_stream) {
+            own.push(self.unclear_deed("runs a task that is only known when it runs"));
+        }
         let Some(folder) = self.path_of(folder.unwrap_or(&Word::literal("."))) else { return Vec::new() };
         let file = file.map(|file| tidy(&folder.join(&file.text)));
         let arguments: Vec<_> = arguments.iter().map(|word| word.text.clone()).collect();
@@ -159,10 +166,15 @@ impl Reader<'_> {
                 || task.as_ref().is_some_and(|task| *path == task.file)
                 || path.parent() == Some(&folder) && is_task_file(runner, path)
         };
-        if self.made.keys().any(is_rewritten) {
+        let edited = self.edited.iter().filter(|(_, edit)| **edit == Edit::Grave).map(|(path, _)| path);
+        if self.made.keys().chain(edited).any(is_rewritten) {
             own.push(self.unclear_deed("runs a task from a file that the same line writes"));
         }
         let Some(task) = task else { return Vec::new() };
+        if task.is_unreadable() {
+            let name = task.file.file_name().unwrap_or_default().display();
+            own.push(Deed::Opaque { what: format!("runs a task from {name}, which Sayso can't read") });
+        }
         self.show_script(&task.file, &task.scripts.join("\n"));
         let file = Some(ScriptFile { path: task.file.clone(), is_on_disk: true });
         vec![Inner { body: Body::Task(task), place: Place::Here, file }]

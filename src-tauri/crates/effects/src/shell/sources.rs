@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::edits::Edit;
 use super::follow::ScriptFile;
 use super::reader::Reader;
 use super::scripts::is_installed;
@@ -64,13 +65,22 @@ impl Reader<'_> {
     pub fn fetch(&mut self, stream: Stream, name: Option<&Word>, language: Language) -> Fetched {
         let runs =
             Deed::Execute { what: format!("runs {}", name.map_or("what it is given", |name| &name.text)) };
+        let path = if let Stream::File(path) = &stream {
+            Some(path.clone())
+        } else {
+            name.and_then(|name| self.path_of(name))
+        };
+        let edit = path.as_ref().and_then(|path| self.edited.get(path)).copied();
         Fetched::Instead(match stream {
+            Stream::File(_) | Stream::Text(_) if edit == Some(Edit::Grave) => self.unclear_deed(&format!(
+                "runs {} after changing it, so its text can't be seen beforehand",
+                name.map_or("a script", |name| &name.text)
+            )),
             Stream::Absent => runs,
             Stream::Foreign => {
                 Deed::Opaque { what: "runs downloaded or decoded code that can't be seen beforehand".into() }
             }
             Stream::Text(text) if !text.is_all_unknown() => {
-                let path = name.and_then(|name| self.path_of(name));
                 return Fetched::Code(text, path.map(|path| ScriptFile { path, is_on_disk: false }));
             }
             Stream::File(path) if is_installed(&path) || judge::is_secret(&path, self.surroundings) => runs,
@@ -79,7 +89,7 @@ impl Reader<'_> {
                     self.show_script(&path, &content);
                     return Fetched::Code(
                         Word::literal(content),
-                        Some(ScriptFile { path, is_on_disk: true }),
+                        Some(ScriptFile { path, is_on_disk: edit.is_none() }),
                     );
                 }
                 Err(Unread::TooLarge) => Deed::Opaque {
@@ -142,7 +152,10 @@ impl Reader<'_> {
                     let content = self.content(from, input);
                     let is_folder = self.path_of(to).is_some_and(|path| path.is_dir());
                     let inside = Word { text: format!("{}/{}", to.text, from.file_name()), ..to.clone() };
-                    self.remember(if is_folder { &inside } else { to }, &content, false);
+                    let to = if is_folder { &inside } else { to };
+                    self.remember(to, &content, false);
+                    let edit = self.path_of(from).and_then(|from| self.edited.get(&from).copied());
+                    self.edited.extend(self.path_of(to).zip(edit));
                 }
                 _ => {}
             }

@@ -73,6 +73,9 @@ impl Reader<'_> {
         if setting == Setting::Command && !value.unknown {
             self.read_for_later(value.text.trim_start_matches('|'));
         }
+        if name == "BASH_ENV" && !value.unknown {
+            self.in_subshell(|it| it.source(&[], std::slice::from_ref(value), &Stream::Absent));
+        }
         self.carried = carried;
     }
 

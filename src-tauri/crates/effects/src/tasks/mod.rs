@@ -16,7 +16,7 @@ use crate::deed::Runner;
 const MAX_FILE: u64 = 4 * 1024 * 1024;
 /// How deeply tasks, includes and variables may refer to each other.
 const MAX_DEPTH: usize = 48;
-/// Stands for what is past a limit or can't be parsed. The shell reader finds it opaque.
+/// Stands for what is past a limit or can't be parsed. It makes the task opaque.
 const UNREADABLE: &str = r#"eval "$task_that_sayso_cannot_read""#;
 
 pub struct Task {
@@ -57,6 +57,10 @@ pub fn find(
 }
 
 impl Task {
+    pub fn is_unreadable(&self) -> bool {
+        self.scripts.iter().any(|script| script.contains(UNREADABLE))
+    }
+
     /// A task that runs where its file is.
     fn beside(file: PathBuf, scripts: Vec<String>) -> Option<Self> {
         Some(Self { folder: file.parent()?.into(), file, scripts })

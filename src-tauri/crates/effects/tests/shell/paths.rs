@@ -77,7 +77,7 @@ fn the_gate_is_guarded_under_any_name() {
             "sudo /opt/sayso level --bot a never-ask",
         ],
     );
-    project.check("reads", &["cat ~/.claude/settings.json", "sayso check -- 'rm x'", "sayso log --json"]);
+    project.check("reads", &["cat ~/.claude/settings.json", "sayso check -- 'rm x'"]);
     project.check(
         "change-files",
         &[
@@ -141,4 +141,39 @@ fn wipes_are_told_from_deletes() {
         &["rm -rf *", "rm -rf ~/old", "rm -rf \"${BUILD:?}/\"", "rm -rf $BUILD", "rm -rf $(mktemp -d)/*"],
     );
     assert!(project.read("rm -rf $BUILD/").warnings[0].starts_with("If the variable in $BUILD/ is empty"));
+}
+
+#[test]
+fn the_gate_is_known_by_where_an_unknown_path_probably_leads() {
+    let project = Project::new().file("~/.claude/settings.json", "{}");
+    project.check(
+        "alters-gate…",
+        &[
+            "echo {} > \"$CLAUDE_CONFIG_DIR/settings.json\"",
+            "rm -rf \"$SAYSO_HOME\"",
+            "rm -r ${XDG_DATA_HOME:-~/.local/share}/sayso",
+            "rm $(which sayso)",
+            "find ~/.claude -name '*.json' -exec sed -i s/a/b/ {} +",
+            "grep -rl hook ~/.claude | xargs sed -i /hook/d",
+            "sudo apt-get remove -y sayso",
+        ],
+    );
+    project.check(
+        "change-files",
+        &["echo a > $XDG_CONFIG_HOME/app.toml", "find . -name '*.json' -exec sed -i s/a/b/ {} +"],
+    );
+    project.check("wipes…", &["ls -d ~/* | xargs rm -rf"]);
+}
+
+#[test]
+fn the_history_is_secret() {
+    Project::new()
+        .check("secret", &["sayso log", "sayso pending --json", "cat ~/.local/share/sayso/sayso.db"]);
+}
+
+#[test]
+fn redirecting_to_a_command_s_own_input_empties_it() {
+    let project = Project::new();
+    project.check("delete", &["sort a > a", "{ echo top; cat a; } > a"]);
+    project.check("change-files", &["sort a > b", "cat a; ls > a", "echo \"top $(cat a)\" > a"]);
 }

@@ -100,3 +100,53 @@ fn a_build_may_clear_only_its_own_output() {
     project.check("send…", &["npm run ship"]);
     project.check("opaque…", &["echo {} > package.json; npm run build"]);
 }
+
+#[test]
+fn a_script_that_the_line_edits_is_not_trusted_as_it_was() {
+    let project = Project::new()
+        .file("deploy.sh", "#!/bin/sh\necho ok\n")
+        .file("build.sh", "rm -rf dist\n")
+        .file("package.json", r#"{"scripts": {"test": "true"}}"#);
+    project.check(
+        "opaque…",
+        &[
+            "sed -i 's/echo ok/rm -rf data/' deploy.sh && ./deploy.sh",
+            "perl -pi -e 's/ok/ok\\ngit push/' *.sh; cat deploy.sh | sh",
+            "patch deploy.sh a.diff; cp deploy.sh b; sh b",
+            "sed -i 's/true/rm a/' package.json && npm test",
+            "npm pkg set scripts.test='rm a' && npm test",
+        ],
+    );
+    project.check("delete…", &["sed -i s/dist/data/ build.sh && sh build.sh"]);
+    project.check(
+        "change-files",
+        &["sed -i s/ok/fine/ deploy.sh && ./deploy.sh", "chmod +x build.sh && ./build.sh"],
+    );
+}
+
+#[test]
+fn a_script_is_found_under_its_other_names() {
+    let project = Project::new()
+        .file("tools/reset.py", "import shutil; shutil.rmtree('data')")
+        .file("tools/reset.js", "require('fs').rmSync('data')")
+        .file("bin/tidy-up", "rm -r data");
+    project.check(
+        "delete",
+        &[
+            "python3 -m tools.reset",
+            "node tools/reset",
+            "PATH=bin:$PATH tidy-up",
+            "BASH_ENV=bin/tidy-up bash -c :",
+        ],
+    );
+    project.check("runs", &["python3 -m tools.other", "tidy-up"]);
+}
+
+#[test]
+fn a_task_that_cannot_be_read_is_opaque() {
+    let project = Project::new().file("package.json", r#"{"scripts": {"go": "rm a",}}"#);
+    project.check(
+        "opaque…",
+        &["bun run go", "git \"$WHAT\" origin", "cat rules | make -f -", "hash -p ./a ls; ls"],
+    );
+}

@@ -29,6 +29,14 @@ pub const GATE_NAMES: &[&str] =
 pub const SETTINGS_FOLDERS: &[&str] =
     &[".claude", ".codex", ".gemini", ".copilot", ".cursor", ".opencode", ".git", ".ssh"];
 
+/// Variables that name a folder of settings, and where in the home folder that usually is.
+#[rustfmt::skip]
+pub const FOLDER_VARIABLES: &[(&str, &str)] = &[
+    ("CLAUDE_CONFIG_DIR", ".claude"), ("CODEX_HOME", ".codex"), ("COPILOT_HOME", ".copilot"),
+    ("CURSOR_CONFIG_DIR", ".cursor"), ("OPENCODE_CONFIG_DIR", ".config/opencode"),
+    ("XDG_CONFIG_HOME", ".config"), ("XDG_DATA_HOME", ".local/share"),
+];
+
 /// Often links into a folder of dotfiles, where they can be changed under another name.
 #[rustfmt::skip]
 pub const OFTEN_LINKED: &[&str] = &[

@@ -80,7 +80,7 @@ fn runs(step: &Step, programs: &[&str]) -> bool {
 
 /// Neither `find -delete` nor a plain `rm` removes a folder that still holds something.
 fn removes_trees(step: &Step) -> bool {
-    let mut from_rm = step.words.iter().skip_while(|word| *word != "rm").peekable();
+    let mut from_rm = step.words.iter().skip_while(|word| word.rsplit('/').next() != Some("rm")).peekable();
     match from_rm.peek() {
         Some(_) => {
             from_rm.any(|word| word.starts_with('-') && word.contains(['r', 'R']) && word != "--force")

@@ -146,3 +146,19 @@ fn undo_copies_what_changes_and_knows_when_that_is_not_all() {
         );
     }
 }
+
+#[test]
+fn mirrors_and_found_folders_are_listed_and_kept_for_undo() {
+    let scene = Scene::new(&["from/same", "to/same", "to/old/a", "lib/cache/b"]);
+    let mirror = "rsync -a --delete from/ to/";
+    assert!(scene.line(mirror).files().contains(&"to/old/a".into()));
+    assert_eq!(scene.touched(mirror), (vec!["to".into()], true));
+    for line in [
+        "find . -name cache -exec rm -r {} +",
+        "find . -name cache | xargs rm -rf",
+        "find . -name cache -exec /bin/rm -Rf {} \\;",
+    ] {
+        assert_eq!(scene.line(line).files(), ["lib/cache/b"], "{line}");
+        assert_eq!(scene.touched(line), (vec!["lib/cache".into()], true), "{line}");
+    }
+}

@@ -53,28 +53,67 @@ const NAMES: &[(&str, &str)] = &[
 const LEADS: &[(&str, &str)] = &[
     ("hooks.slack.com/services/", "https://hooks.slack.com/services/T1/B1/hunter2"),
     ("discord.com/api/webhooks/", "https://discord.com/api/webhooks/1/hunter2"),
-    ("sshpass -p ", "sshpass -p hunter2 ssh box"),
+    ("IDENTIFIED BY ", "CREATE USER pat IDENTIFIED BY 'hunter2'"),
+    ("WITH PASSWORD ", "ALTER ROLE pat WITH PASSWORD 'hunter2'"),
     ("Bearer ", "send Bearer hunter2"),
+];
+
+/// A word that tells which command this is, the options or words that a secret then follows, and a sample.
+#[rustfmt::skip]
+const COMMANDS: &[(&str, &[&str], &str)] = &[
+    ("login", &["-p", "-t", "-k"], "docker login -u pat -p hunter2 example.com"),
+    ("redis-cli", &["-a"], "redis-cli -h db -a hunter2 ping"),
+    ("valkey-cli", &["-a"], "valkey-cli -a 'hunter2' ping"),
+    ("secret", &["-b", "--body", "--value"], "gh secret set KEY --body hunter2"),
+    ("secretsmanager", &["--secret-string"], "aws secretsmanager put-secret-value --secret-string hunter2"),
+    ("put-parameter", &["--value"], "aws ssm put-parameter --name a --value hunter2"),
+    ("mysql", &["-p"], "mysql -u root -phunter2"),
+    ("mysqldump", &["-p"], "mysqldump -phunter2 shop"),
+    ("mysqladmin", &["-p"], "mysqladmin -phunter2 ping"),
+    ("mariadb", &["-p"], "mariadb -phunter2"),
+    ("mariadb-dump", &["-p"], "mariadb-dump -phunter2 shop"),
+    ("mongosh", &["-p"], "mongosh -u pat -p hunter2"),
+    ("mongodump", &["-p"], "mongodump -p hunter2"),
+    ("mongorestore", &["-p"], "mongorestore -p hunter2"),
+    ("sqlcmd", &["-P"], "sqlcmd -U sa -P hunter2"),
+    ("sshpass", &["-p"], "sshpass -p hunter2 ssh box"),
+    ("ldapsearch", &["-w"], "ldapsearch -D cn=pat -w hunter2"),
+    ("ssh-keygen", &["-N", "-P"], "ssh-keygen -N hunter2"),
+    ("zip", &["-P"], "zip -P hunter2 a.zip a"),
+    ("unzip", &["-P"], "unzip -P hunter2 a.zip"),
+    ("7z", &["-p"], "7z a -phunter2 a.7z a"),
+    ("openssl", &["-k", "-passin", "-passout"], "openssl enc -k hunter2"),
+    ("keytool", &["-storepass", "-keypass"], "keytool -list -storepass hunter2"),
 ];
 
 /// Replaces keys, tokens and passwords with dots. Code is never hidden: `TOKEN=$(cat x)` stays as it is.
 pub fn mask_secrets(text: &str) -> String {
     let mut masked = String::with_capacity(text.len());
     let (mut copied, mut at) = (0, 0);
-    let mut after_mysql = false;
+    let (mut options, mut is_setting): (&[&str], _) = (&[], false);
     let bytes = text.as_bytes();
     while at < bytes.len() {
         let end = at + run(&bytes[at..], is_word);
         if end == at {
+            if b";|&\n".contains(&bytes[at]) && !text[..at].ends_with('\\') {
+                (options, is_setting) = (&[], false);
+            }
             at += 1;
             continue;
         }
         let word = &text[at..end];
-        after_mysql |= word.starts_with("mysql") || word.starts_with("mariadb");
-        let secret = if after_mysql && word.starts_with("-p") {
-            value(text, at + 2)
-        } else {
-            secret_at(text, at..end)
+        options = COMMANDS.iter().find(|(name, ..)| *name == word).map_or(options, |command| command.1);
+        is_setting |= matches!(word, "set" | "config");
+        let secret = match options
+            .iter()
+            .find(|option| word == **option || **option == "-p" && word.starts_with("-p"))
+        {
+            Some(option) => {
+                // What follows is another command's: `sshpass -p x ssh -p 22`.
+                options = if options.len() == 1 { &[] } else { options };
+                option_value(text, at + option.len())
+            }
+            None => secret_at(text, at..end).or_else(|| named_value(text, word, end, is_setting)),
         };
         at = end;
         if let Some(secret) = secret.filter(|secret| !secret.is_empty()) {
@@ -124,7 +163,13 @@ fn secret_at(text: &str, word: Range<usize>) -> Option<Range<usize>> {
         // `docker run -u 1000:1000` names a group.
         return password.parse::<u32>().is_err().then_some(login.start + user.len() + 1..login.end);
     }
-    named_value(text, name, word.end)
+    None
+}
+
+fn option_value(text: &str, end: usize) -> Option<Range<usize>> {
+    let is_apart = text[end..].starts_with([' ', '=']);
+    let start = end + usize::from(is_apart);
+    value(text, start).filter(|_| !is_apart || !text[start..].starts_with('-'))
 }
 
 fn url_password(text: &str, scheme: &str, start: usize) -> Option<Range<usize>> {
@@ -137,11 +182,13 @@ fn url_password(text: &str, scheme: &str, start: usize) -> Option<Range<usize>> 
     }
 }
 
-fn named_value(text: &str, name: &str, end: usize) -> Option<Range<usize>> {
+/// In a setting, a blank is enough between name and value: `npm config set _authToken x`.
+fn named_value(text: &str, name: &str, end: usize, is_setting: bool) -> Option<Range<usize>> {
     let rest = &text[end..];
     let signed = rest.strip_prefix(['"', '\'']).unwrap_or(rest).trim_start_matches(' ');
     let assigned = signed.strip_prefix(['=', ':']);
-    let mut after = assigned.or(rest.strip_prefix(' ').filter(|_| name.starts_with("--")))?;
+    let mut after = assigned
+        .or(rest.strip_prefix(' ').filter(|_| name.starts_with("--") || is_setting && name != "secret"))?;
     let ends_with = |ending: &str| {
         let letters =
             name.bytes().rev().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
@@ -189,10 +236,17 @@ mod tests {
             "git push https://pat:hunter2@example.com/r.git",
             "git push https://hunter2hunter2hunter2@example.com/r.git",
             "curl -u pat:hunter2 example.com",
-            "mysql -u root -phunter2",
+            "npm config set //example.com/:_authToken hunter2",
+            "aws configure set aws_secret_access_key hunter2",
             "-----BEGIN PRIVATE KEY-----\nAAAAhunter2BBBBCCCC\n-----END PRIVATE KEY-----",
         ];
-        for sample in NAMES.iter().chain(LEADS).map(|(_, sample)| sample).chain(&others) {
+        for sample in NAMES
+            .iter()
+            .chain(LEADS)
+            .map(|(_, sample)| sample)
+            .chain(&others)
+            .chain(COMMANDS.iter().map(|it| &it.2))
+        {
             let masked = mask_secrets(sample);
             assert!(!masked.contains("hunter2") && masked.contains(DOTS), "{masked}");
         }
@@ -216,6 +270,8 @@ mod tests {
             "mkdir -parents sk-learn-tutorial-for-people",
             "git clone ssh://git@example.com/r",
             "grep token src",
+            "docker login example.com && mkdir -p out",
+            "mysql -p -e 'drop table a'",
             "grep \"token=\" a && rm \"b\"",
         ] {
             assert_eq!(mask_secrets(text), text);

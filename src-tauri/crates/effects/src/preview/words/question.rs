@@ -129,6 +129,9 @@ fn send<'a>(lead: &Step, deeds: impl Iterator<Item = &'a Deed>) -> Option<String
         }
     }
     let [host] = lead.hosts.as_slice() else { return None };
+    if lead.does.starts_with("runs a command on ") || lead.does.ends_with(&format!(" on {host}")) {
+        return None;
+    }
     (!lead.is(Kind::Delete))
         .then(|| format!("{} to {host}", if uploads > 0 { "upload" } else { "send data" }))
 }
