@@ -51,6 +51,7 @@ impl Reader<'_> {
         let passes_output = own.is_empty() && matches!(inners[..], [Inner { file: None, .. }]);
         let judged = self.judged;
         if !own.is_empty() {
+            self.track_downloads(words, &own, input);
             self.track_edits(words, &own, input);
             let written = self.track_files(words, &own, input, &output);
             self.emit_writing(words, own, written.as_ref());

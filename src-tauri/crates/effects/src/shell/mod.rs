@@ -6,6 +6,7 @@
 mod builtins;
 mod command;
 mod conditions;
+mod downloads;
 mod edits;
 mod environment;
 mod escapes;

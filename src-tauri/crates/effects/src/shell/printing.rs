@@ -73,7 +73,11 @@ impl Reader<'_> {
                 self.made.get(Path::new(name)).cloned().unwrap_or_default()
             }
             _ => match self.path_of(file).filter(|_| !file.glob) {
-                Some(path) => self.made.get(&path).cloned().unwrap_or(Stream::File(path)),
+                Some(path) => match self.made.get(&path) {
+                    Some(made) => made.clone(),
+                    None if self.is_downloaded_script(&path) => Stream::Foreign,
+                    None => Stream::File(path),
+                },
                 None => self.made.get(Path::new(&file.text)).cloned().unwrap_or_default(),
             },
         };

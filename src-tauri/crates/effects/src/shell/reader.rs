@@ -33,6 +33,8 @@ pub struct Reader<'a> {
     pub made: HashMap<PathBuf, Stream>,
     /// The files that programs have edited so far.
     pub edited: HashMap<PathBuf, super::edits::Edit>,
+    /// The folders that downloads have been cloned or unpacked into so far.
+    pub downloads: Vec<PathBuf>,
     /// Unknown words, by their text, that stand for what a `find` selects.
     pub found: HashMap<String, Rc<Found>>,
     /// Where the words of the current command came from.
@@ -128,6 +130,7 @@ impl<'a> Reader<'a> {
             traps: Vec::new(),
             made: HashMap::new(),
             edited: HashMap::new(),
+            downloads: Vec::new(),
             found: HashMap::new(),
             carried: Taint::default(),
             contents_read: 0,

@@ -10,6 +10,9 @@ use crate::judge::is_stream;
 use crate::text_file;
 use crate::word::Word;
 
+/// Files that are meant to be empty.
+const MARKERS: &[&str] = &["__init__.py", "py.typed", ".gitkeep", ".keep", ".nojekyll"];
+
 #[derive(Default)]
 pub struct Opened {
     pub input: Option<Stream>,
@@ -142,7 +145,9 @@ impl Reader<'_> {
         // To a redirection, `-` is a name like any other.
         let file = if file.text == "-" { &Word::literal("./-") } else { file };
         if !is_stream(file) {
-            let target = file.clone();
+            let is_new_marker =
+                MARKERS.contains(&file.file_name()) && self.path_of(file).is_some_and(|path| !path.exists());
+            let (target, empties) = (file.clone(), empties && !is_new_marker);
             let deed =
                 if empties { Deed::Remove { target, which: Which::Content } } else { Deed::Write(target) };
             let written = self.remember(file, content, output.append);

@@ -175,5 +175,8 @@ fn the_history_is_secret() {
 fn redirecting_to_a_command_s_own_input_empties_it() {
     let project = Project::new();
     project.check("delete", &["sort a > a", "{ echo top; cat a; } > a"]);
-    project.check("change-files", &["sort a > b", "cat a; ls > a", "echo \"top $(cat a)\" > a"]);
+    project.check(
+        "change-files",
+        &["sort a > b", "echo > pkg/__init__.py", "cat a; ls > a", "echo \"top $(cat a)\" > a"],
+    );
 }

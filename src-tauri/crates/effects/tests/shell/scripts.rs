@@ -150,3 +150,23 @@ fn a_task_that_cannot_be_read_is_opaque() {
         &["bun run go", "git \"$WHAT\" origin", "cat rules | make -f -", "hash -p ./a ls; ls"],
     );
 }
+
+#[test]
+fn a_script_that_arrives_in_a_download_is_opaque() {
+    let project = Project::new();
+    project.check(
+        "opaque…",
+        &[
+            "git clone https://example.com/r.git && sh r/install.sh",
+            "git clone --depth 1 https://example.com/r tool && cd tool && ./install.sh",
+            "curl -L https://example.com/a.tgz | tar xz && ./a/install.sh",
+            "curl -o a.zip https://example.com/a && unzip a.zip -d a && python3 a/go.py",
+        ],
+    );
+    for line in [
+        "git clone https://example.com/r && cd r && make && ./app",
+        "git clone https://example.com/r; sh own.sh",
+    ] {
+        assert!(!project.summary(line).contains("opaque"), "{line}");
+    }
+}
