@@ -74,6 +74,29 @@ test("a call whose connection breaks is not posted again, and the model is told"
   assert.equal(posts, 1);
 });
 
+test("a call that shares its id with another request is not posted twice", async (t) => {
+  const posted = [];
+  const guard = (app) =>
+    app.use(({ body }, _, next) => {
+      posted.push(body?.method);
+      // Keeps the messages that follow in the queue.
+      setTimeout(next, body?.method === "initialize" ? 1500 : 0);
+    });
+  const { url } = await everythingOverHttp(t, { guard });
+  const client = new RawClient(await withGate(t), remote("everything", url));
+  client.send(
+    INITIALIZE,
+    { jsonrpc: "2.0", method: "notifications/initialized" },
+    { jsonrpc: "2.0", id: 1, method: "ping" },
+    { jsonrpc: "2.0", id: 1, method: "tools/call", params: SUM },
+  );
+  await until("both to be dealt with", async () => (await client.scratch.log())[0] && client.answers(1)[0]);
+  await client.ping();
+  await client.ping();
+  assert.ok(posted.filter((method) => method === "tools/call").length <= 1, String(posted));
+  assert.equal(posted.filter((method) => method === "ping").length, 3);
+});
+
 test("fields that no revision knows pass both ways", async (t) => {
   const result = { tools: [{ name: "a", inputSchema: { type: "object" }, novel: [1] }], novel: 0.1 };
   const guard = (app) =>

@@ -207,7 +207,13 @@ impl<W: Write> Bridge<'_, W> {
                 .map_or(Ok(()), |id| self.fail(id, "This is not a JSON-RPC 2.0 request."))
                 .map(|()| None);
         };
-        self.client.texts().extend(Label::of(&message).map(|label| (label, text.into_bytes())));
+        let label = Label::of(&message);
+        // Its text would take the place of the other's, and so be posted twice.
+        if label.as_ref().is_some_and(|label| self.client.texts().contains_key(label)) {
+            let reason = "Another request with the same id is under way, so this one was not sent.";
+            return id.map_or(Ok(()), |id| self.fail(id, reason)).map(|()| None);
+        }
+        self.client.texts().extend(label.map(|label| (label, text.into_bytes())));
         Ok(Some(message))
     }
 
