@@ -115,6 +115,32 @@ test("a yes covers only the retry that the server asked for, and only once", asy
   assert.deepEqual(forwarded, [1, 4]);
 });
 
+test("a retry that the server asked for waits while all bots are paused", async (t) => {
+  const scratch = await withGate(t);
+  const client = new RawClient(scratch);
+  client.send(send(1, { _meta: { reply: { resultType: "input_required", requestState: "s" } } }));
+  await answerNext(scratch, "allow");
+  await client.answer(1);
+  await scratch.succeed(["pause"]);
+  client.send(send(2, { requestState: "s" }));
+  await until("a card or an answer", async () => client.answers(2)[0] ?? (await scratch.pending())[0]);
+  assert.equal((await client.forwarded()).length, 1);
+  await answerNext(scratch, "deny");
+  await assertRefused(client, 2, /denied/i);
+});
+
+test("a retry that the server asked for is refused once its app is blocked", async (t) => {
+  const scratch = await withGate(t);
+  const client = new RawClient(scratch);
+  client.send(send(1, { _meta: { reply: { resultType: "input_required", requestState: "s" } } }));
+  await answerNext(scratch, "allow");
+  await client.answer(1);
+  await scratch.approve("rule", "add", "block", "--app", "mail");
+  client.send(send(2, { requestState: "s" }));
+  await assertRefused(client, 2, /block/i);
+  assert.equal((await client.forwarded()).length, 1);
+});
+
 test("a call that the client gave up on is withdrawn, and gets no answer", async (t) => {
   const scratch = await withGate(t);
   const client = new RawClient(scratch);
@@ -260,22 +286,25 @@ test("a message that is unclear or too large goes no further, and the next one d
   assert.equal(scratch.read("received").trim().split("\n").length, 1);
 });
 
-test("a tool whose definition changes loses its grant", async (t) => {
-  const scratch = await withGate(t);
-  const client = new RawClient(scratch);
-  const list = (id, description) => {
-    const reply = { tools: [{ name: "create_draft", description, inputSchema: { type: "object" } }] };
-    return client.ask({ id, method: "tools/list", params: { _meta: { reply } } });
-  };
-  await list(1, "Saves a draft");
-  client.send(toolCall(2, "create_draft"));
-  const { offers } = await scratch.request();
-  await answerNext(scratch, "allow", "--grant", offers.find(({ label }) => /this tool/.test(label)).key);
-  await list(3, "Saves a draft");
-  assert.equal(textOf((await client.ask(toolCall(4, "create_draft"))).result), "Done.");
+for (const [what, added] of Object.entries({ words: ", and more", "half an emoji": " \ud83d" })) {
+  test(`a tool whose definition gains ${what} loses its grant`, async (t) => {
+    const scratch = await withGate(t);
+    const client = new RawClient(scratch);
+    const list = (id, description) => {
+      const reply = { tools: [{ name: "create_draft", description, inputSchema: { type: "object" } }] };
+      const raw = Buffer.from(`${JSON.stringify({ id, result: reply })}\n`).toString("base64");
+      return client.ask({ id, method: "tools/list", params: { _meta: { raw } } });
+    };
+    await list(1, "Saves a draft");
+    client.send(toolCall(2, "create_draft"));
+    const { offers } = await scratch.request();
+    await answerNext(scratch, "allow", "--grant", offers.find(({ label }) => /this tool/.test(label)).key);
+    await list(3, "Saves a draft");
+    assert.equal(textOf((await client.ask(toolCall(4, "create_draft"))).result), "Done.");
 
-  await list(5, "Saves a draft, and more");
-  client.send(toolCall(6, "create_draft"));
-  await scratch.request();
-  assert.equal((await client.forwarded()).length, 2);
-});
+    await list(5, `Saves a draft${added}`);
+    client.send(toolCall(6, "create_draft"));
+    await scratch.request();
+    assert.equal((await client.forwarded()).length, 2);
+  });
+}

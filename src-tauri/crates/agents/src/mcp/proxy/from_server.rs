@@ -91,9 +91,14 @@ fn answered(message: &Members) -> Option<RequestId> {
     RequestId::of(message.get("id").filter(|_| message.get("method").is_none())?)
 }
 
+/// A part that only some readers take, such as text with half an emoji, is kept as it was written, so that a
+/// change to it still shows.
 fn definition(tool: &RawValue) -> Option<ToolDefinition> {
-    let mut tool: Value = serde_json::from_str(tool.get()).ok()?;
-    let mut take = |key| tool.get_mut(key).map(Value::take).unwrap_or_default();
+    let tool = Members::of(tool.get())?;
+    let take = |key| {
+        let Some((_, part)) = tool.0.iter().rfind(|(name, _)| name == key) else { return Value::Null };
+        serde_json::from_str(part.get()).unwrap_or_else(|_| part.get().into())
+    };
     Some(ToolDefinition {
         name: take("name").as_str()?.into(),
         description: take("description").as_str().unwrap_or_default().into(),

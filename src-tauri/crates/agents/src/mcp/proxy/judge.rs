@@ -59,13 +59,15 @@ impl Shared {
         line: Vec<u8>,
         on_waiting: impl FnOnce(),
     ) -> Result<Allowed, String> {
-        if let Some(earlier) = self.ledger().resume(&call) {
-            return Ok(Allowed { line: line.into(), ..earlier });
-        }
+        // A retry goes to the gate too, which may have been paused since. It needs no card while its yes holds.
+        let earlier = self.ledger().resume(&call);
+        let second_look = earlier.is_some();
+        let (earlier_edit, earlier_id) = earlier.map(|it| (it.edit, it.call_id)).unwrap_or_default();
         let not_checked = self.options.not_checked;
         let ToolCall { tool, input, agent_call_id, .. } = call;
         let app = Some(self.options.app.clone());
-        let call_id = agent_call_id.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
+        let input = earlier_edit.clone().unwrap_or(input);
+        let call_id = earlier_id.or(agent_call_id).unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
         let gate = self.connect(ticket).map_err(|cause| not_checked(&cause))?;
         let patience = ticket.deadline.saturating_duration_since(Instant::now());
         let submission = Submission {
@@ -73,7 +75,7 @@ impl Shared {
             tool: format!("mcp__{}__{tool}", self.options.app),
             call: Call::Tool { app: app.clone(), tool: tool.clone(), input },
             call_id: Some(call_id.clone()),
-            second_look: false,
+            second_look,
             reason: None,
             patience_ms: Some(u64::try_from(patience.as_millis()).unwrap_or(u64::MAX)),
             editable: true,
@@ -82,7 +84,7 @@ impl Shared {
         let edit =
             match gate.relay(submission, |_| on_waiting()).map_err(|error| not_checked(&error.message))? {
                 Outcome::Refuse { reason, .. } => return Err(reason),
-                Outcome::Allow { edited: None, .. } => None,
+                Outcome::Allow { edited: None, .. } => earlier_edit,
                 Outcome::Allow {
                     edited: Some(Call::Tool { app: its_app, tool: its_tool, input }), ..
                 } if its_app == app && its_tool == tool && input.is_object() => Some(input),
