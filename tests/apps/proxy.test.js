@@ -121,7 +121,7 @@ test("a retry that the server asked for waits while all bots are paused", async 
   client.send(send(1, { _meta: { reply: { resultType: "input_required", requestState: "s" } } }));
   await answerNext(scratch, "allow");
   await client.answer(1);
-  await scratch.succeed(["pause"]);
+  await scratch.approve("pause");
   client.send(send(2, { requestState: "s" }));
   await until("a card or an answer", async () => client.answers(2)[0] ?? (await scratch.pending())[0]);
   assert.equal((await client.forwarded()).length, 1);
