@@ -30,6 +30,7 @@ pub struct Submission {
     /// The agent's id for this call, so that one that arrives twice gets one card.
     pub call_id: Option<String>,
     /// The call comes from the agent's own permission prompt, after its pre-tool hook saw it.
+    /// From the proxy: it is the retry that the server asked for.
     pub second_look: bool,
     /// The agent's own account of why.
     pub reason: Option<String>,

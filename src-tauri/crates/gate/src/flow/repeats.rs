@@ -22,6 +22,8 @@ pub(crate) enum Way {
     Hook,
     Prompt,
     Proxy,
+    /// The same call again, because its server asked for more first. The proxy counts these.
+    Retry,
 }
 
 /// An allowed call that may still arrive by a later way, once for each.
@@ -148,10 +150,13 @@ impl State {
 
         let found = self.passes.iter().rposition(|pass| {
             let same_call = match way {
-                Way::Proxy => pass.print.inputs == print.inputs && pass.print.name.ends_with(&print.tool),
+                Way::Proxy | Way::Retry => {
+                    pass.print.inputs == print.inputs && pass.print.name.ends_with(&print.tool)
+                }
                 Way::Hook | Way::Prompt => pass.print == *print && Some(pass.thread) == thread,
             };
-            same_call && pass.bot == bot && pass.reached < way && (now() - pass.at).abs() < PASS_MS
+            let due = if way == Way::Retry { pass.reached >= Way::Proxy } else { pass.reached < way };
+            same_call && due && pass.bot == bot && (now() - pass.at).abs() < PASS_MS
         });
         let Some(found) = found else { return Ok(None) };
         // The proxy may know more about the tool than the hook did, and settings may have changed.

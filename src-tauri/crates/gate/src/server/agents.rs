@@ -16,7 +16,10 @@ pub(super) async fn attend(gate: Gate, mut link: Link) -> io::Result<()> {
             let way = if submission.second_look { Way::Prompt } else { Way::Hook };
             submit(&gate, &mut link, *submission, way).await
         }
-        Ok(FromAgent::Relay(submission)) => submit(&gate, &mut link, *submission, Way::Proxy).await,
+        Ok(FromAgent::Relay(submission)) => {
+            let way = if submission.second_look { Way::Retry } else { Way::Proxy };
+            submit(&gate, &mut link, *submission, way).await
+        }
         Ok(FromAgent::Report { origin, happening }) => {
             // A report that can't be stored changes nothing for the agent.
             let _ = block_in_place(|| gate.report(&origin, happening));
