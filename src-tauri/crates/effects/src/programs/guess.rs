@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::catalog::plain_name;
+use super::inner;
 use super::line::{Line, Rest};
 use super::pattern::fits;
 use super::perform::{destroy_remote, send};
@@ -47,6 +48,7 @@ struct Verbs {
     maybe_delete: String,
     maybe_look: String,
     maybe_local: String,
+    name_endings: String,
     secrets: String,
     delete_options: String,
     send_options: String,
@@ -60,14 +62,30 @@ pub fn unknown_program(program: &Word, arguments: &[Word]) -> Vec<Deed> {
     let mut table = Table::default();
     table.style = Style::Go;
     let line = Line::parse(&table, &plain_name(&program.text), arguments, false);
+    let only_looks = subcommand_sense(Reach::Unknown, &line.rest(0)) == Some(Sense::Look);
+    let is_data = only_looks && !line.operands.iter().take(2).any(|word| fits(inner::RUNNING, &word.text));
+    let start = inner::in_unknown(&line.rest(0)).filter(|_| !is_data).unwrap_or(arguments.len());
+    let (own, command) = arguments.split_at(start);
+    let line = Line::parse(&table, &line.program, own, false);
     // A project's own script is judged by its content, whatever it is called.
     let is_script = program.text.contains(['/', '.']) && !program.text.starts_with("/usr/");
-    let named = sense_of(&program.text, Reach::Unknown).filter(|_| !is_script).map(|(sense, _)| sense);
+    let named = sense_of_name(&line.program).filter(|_| !is_script);
     let mut deeds = judge(Reach::Unknown, &line.rest(0), named.filter(|sense| *sense != Sense::Change));
     let is_path =
         |text: &str| text.contains(['/', '.']) && !text.contains([':', ' ']) && !text.ends_with('.');
     deeds.extend(line.operands.iter().filter(|word| is_path(&word.text)).cloned().map(Deed::Read));
+    deeds.extend((!command.is_empty()).then(|| inner::run(command)));
     deeds
+}
+
+/// A name's last word says most (`trash-list`), and may be joined on (`lvremove`).
+fn sense_of_name(name: &str) -> Option<Sense> {
+    let sense = |word| sense_of(word, Reach::Unknown).map(|(sense, _)| sense);
+    let last = parts(name).last().and_then(sense).filter(|sense| *sense == Sense::Look);
+    let joined = VERBS.name_endings.split(' ').find(|verb| {
+        name.strip_suffix(verb).is_some_and(|before| !before.is_empty() && !before.ends_with("un"))
+    });
+    last.or_else(|| sense(name)).or_else(|| joined.and_then(sense))
 }
 
 pub fn by_subcommand(reach: Reach, rest: &Rest) -> Vec<Deed> {
@@ -76,7 +94,7 @@ pub fn by_subcommand(reach: Reach, rest: &Rest) -> Vec<Deed> {
 
 fn judge(reach: Reach, rest: &Rest, named: Option<Sense>) -> Vec<Deed> {
     let Rest { line, operands, .. } = *rest;
-    let command = format!("{} {}", rest.name(), listed(operands)).trim_end().to_owned();
+    let command = format!("{} {}", rest.name(), listed(&without_passwords(rest))).trim_end().to_owned();
     let execute = Deed::Execute { what: format!("runs {command}") };
     let option = |choices: &str| {
         let mut fitting = line.flags.iter().filter(|flag| fits(choices, flag.name.trim_start_matches('-')));
@@ -111,6 +129,16 @@ fn judge(reach: Reach, rest: &Rest, named: Option<Sense>) -> Vec<Deed> {
     }
 }
 
+/// A phrase leaves options out, so a password among the operands could no longer be masked.
+fn without_passwords(rest: &Rest) -> Vec<Word> {
+    let takes_password = |position: usize| {
+        let before = position.checked_sub(1).map(|before| &rest.line.arguments[before].text);
+        before.is_some_and(|before| fits("-p|-w|-*pass|-*password|-*token|-*secret|-*key", before))
+    };
+    let placed = rest.operands.iter().zip(&rest.line.positions[rest.path.len()..]);
+    placed.filter(|(_, position)| !takes_password(**position)).map(|(word, _)| word.clone()).collect()
+}
+
 fn subcommand_sense(reach: Reach, rest: &Rest) -> Option<Sense> {
     let depth = if reach == Reach::Unknown { 3 } else { 7 };
     let mut tentative = None;
@@ -139,6 +167,11 @@ fn subcommand_sense(reach: Reach, rest: &Rest) -> Option<Sense> {
 
 /// The sense of `delete`, `deleteUser`, `batch-delete` or `db:drop`, and whether it is surely a verb.
 fn sense_of(word: &str, reach: Reach) -> Option<(Sense, bool)> {
+    // `vm.destroy` is a subcommand, where `delete.txt` is a file.
+    let word = word
+        .rsplit_once('.')
+        .filter(|(noun, verb)| reach == Reach::Remote && !noun.contains('/') && verb.len() > 5)
+        .map_or(word, |(_, verb)| verb);
     if !word.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ':')) {
         return None;
     }

@@ -5,6 +5,7 @@ mod catalog;
 mod folder;
 mod grammars;
 mod guess;
+mod inner;
 mod line;
 mod pattern;
 mod perform;

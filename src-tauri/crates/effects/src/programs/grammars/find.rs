@@ -31,6 +31,11 @@ pub fn find(rest: &Rest) -> Vec<Deed> {
         starts.push(Word::literal("."));
     }
     let mut deeds: Vec<Deed> = starts.iter().cloned().map(Deed::List).collect();
+    // After a folder, a bare variable may as well be `-delete`.
+    let is_bare = |word: &Word| word.unknown && word.text.starts_with(['$', '`']) && !word.text.contains('/');
+    if starts.iter().skip(1).any(is_bare) {
+        deeds.push(Deed::Execute { what: "runs find with arguments that aren't known yet".into() });
+    }
     if starts.len() > MOST_STARTS {
         starts = vec![Word::unknown(format!("{} folders", starts.len()))];
     }

@@ -31,6 +31,7 @@ pub fn named(name: &str) -> Option<Grammar> {
         "httpie" => http::httpie,
         "xargs" => repeat::xargs,
         "parallel" => repeat::parallel,
+        "wrapped-command" => super::inner::wrapped,
         "make" => tasks::make,
         "each-script" => tasks::each_script,
         "each-command" => tasks::each_command,

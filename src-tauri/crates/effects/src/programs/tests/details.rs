@@ -25,6 +25,15 @@ fn unknown_programs_are_judged_by_verbs_but_not_by_data() {
         ("mytool delete.txt", "execute"),
         ("./deploy.sh", "execute"),
         ("./ls", "execute"),
+        ("snapshot-trash-list", "execute"),
+        ("poolremove a", "delete"),
+        ("extundelete a", "execute"),
+        ("mytool exec prod -- aws ec2 terminate-instances", "send delete"),
+        ("mytool run prod curl -d a example.com", "send"),
+        ("mytool --fast curl -d a example.com", "send"),
+        ("mytool exec prod -- pytest -k delete", "execute"),
+        ("mytool run tests/rm a", "execute"),
+        ("mytool search -- rm a", "execute"),
     ] {
         assert_eq!(outcome(command), expected, "{command}");
     }
@@ -39,6 +48,13 @@ fn a_push_names_what_goes_where_and_warns_when_forced() {
     assert!(says("git push origin :old", "deletes old from origin"));
     let warns = |command| deeds_of(command).iter().any(|deed| matches!(deed, Deed::Irreversible { .. }));
     assert!(warns("git push origin +main") && warns("git push -uf") && !warns("git push"));
+}
+
+#[test]
+fn a_phrase_leaves_out_passwords() {
+    for command in ["docker login -u a -p hunter2 example.com", "mytool push --api-token hunter2 a"] {
+        assert!(!format!("{:?}", deeds_of(command)).contains("hunter2"), "{command}");
+    }
 }
 
 #[test]
