@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use sayso_effects::{Call, Shell, Surroundings};
+use sayso_policy::{Kind, Mark, Step};
 use serde_json::{Value, json};
 
 use crate::connection::{HookFile, HookList, Setup, Switch, read_settings};
-use crate::dialect::{Decision, Dialect, Moment, Payload, Tool};
+use crate::dialect::{Decision, Dialect, Fields, Moment, Payload, Tool, nested_json};
 use crate::{Agent, Reply};
 
 pub static AGENT: Agent = Agent {
@@ -30,6 +32,8 @@ pub static AGENT: Agent = Agent {
         tools: &[
             ("bash", Tool::BASH),
             ("powershell", Tool::POWERSHELL),
+            ("write_bash", Tool::Special(|fields, folder| typed(Shell::Bash, fields, folder))),
+            ("write_powershell", Tool::Special(|fields, folder| typed(Shell::PowerShell, fields, folder))),
             ("view", Tool::Read { path: "path" }),
             ("glob", Tool::List { path: "paths" }),
             ("grep", Tool::Search { path: "paths", glob: "glob" }),
@@ -95,7 +99,7 @@ fn normalize(payload: &mut Payload, home: &Path) {
     }
     let mut input = match payload.take("toolArgs") {
         // Older builds give the object as JSON in a string. A patch comes bare, and can't go back edited.
-        Value::String(text) => serde_json::from_str(&text).unwrap_or_else(|_| {
+        Value::String(text) => nested_json(&text).unwrap_or_else(|| {
             payload.fixed = true;
             json!({ "input": text })
         }),
@@ -111,8 +115,27 @@ fn normalize(payload: &mut Payload, home: &Path) {
     if let Some(first) = payload.text("tool_name").and_then(|name| Some(name.split_once('-')?.0.to_owned())) {
         let servers = read_settings(&config_folder(home).join("mcp-config.json"));
         let apps = servers["mcpServers"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
-        payload.find_app_among(apps.chain(["github-mcp-server", &first]), '-');
+        payload.find_app_among(apps.chain(["github-mcp-server"]), "-");
+        if payload.app.is_none() {
+            payload.find_app_among([first.as_str()], "-");
+        }
     }
+}
+
+/// Keys for a running program, which may be a shell. They count as a command where that is the graver reading:
+/// what a shell would find harmless may not be so to another program.
+fn typed(shell: Shell, fields: Fields, folder: &Path) -> Result<Call, String> {
+    let command = fields.optional("input")?.unwrap_or_default().replace("{enter}", "\n");
+    let call = Call::Shell { command: command.replace("\r\n", "\n").replace('\r', "\n"), shell };
+    let is_grave = |step: &Step| {
+        [Kind::Send, Kind::Delete].iter().any(|kind| step.kinds.contains(kind))
+            || [Mark::Secret, Mark::Irreversible].iter().any(|mark| step.marks.contains(mark))
+            || !step.hazards.is_empty()
+    };
+    let home = std::env::home_dir().unwrap_or_default();
+    let around =
+        Surroundings { folder: folder.into(), home, agent: AGENT.key.into(), ..Surroundings::default() };
+    Ok(if sayso_effects::read(&call, &around).steps.iter().any(is_grave) { call } else { fields.unknown() })
 }
 
 /// It can't be told to end its turn, so the gate refuses the turn's later actions.

@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use sayso_effects::{Call, Shell};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::connection::{HookFile, HookList, Setup, read_settings};
-use crate::dialect::{Decision, Dialect, Fields, Moment, Payload, Tool};
+use crate::dialect::{Decision, Dialect, Fields, Moment, Payload, Tool, nested_json};
 use crate::{Agent, Reply, allow_list};
 
 const SHELL: Shell = if cfg!(windows) { Shell::PowerShell } else { Shell::Bash };
@@ -74,7 +75,7 @@ pub static AGENT: Agent = Agent {
     },
 };
 
-fn normalize(payload: &mut Payload, _: &Path) {
+fn normalize(payload: &mut Payload, home: &Path) {
     payload.rename(&[("conversation_id", "session_id"), ("generation_id", "turn_id")]);
     if payload.text("cwd").is_none() {
         // Its hooks start in its own settings folder.
@@ -86,11 +87,11 @@ fn normalize(payload: &mut Payload, _: &Path) {
     match payload.text("hook_event_name") {
         // Only this event says whose tool it is, so the earlier one lets an app's tool pass on to it.
         Some("beforeMCPExecution") => {
-            let app = ["mcp_server_name", "url", "command"].iter().find_map(|name| payload.owned(name));
+            let app = payload.owned("mcp_server_name").or_else(|| app_name(payload, home));
             payload.app = Some((app.unwrap_or_else(|| "MCP".into()), tool.clone()));
             payload.set("tool_name", format!("MCP:{tool}"));
             payload.fixed = true;
-            input = input.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(input);
+            input = input.as_str().and_then(nested_json).unwrap_or(input);
         }
         Some("preToolUse") if tool.starts_with("MCP:") => payload.passed_over = true,
         _ => {
@@ -100,6 +101,35 @@ fn normalize(payload: &mut Payload, _: &Path) {
         }
     }
     payload.set("tool_input", input);
+}
+
+/// The settings' name for the server at the payload's address or command line.
+fn app_name(payload: &Payload, home: &Path) -> Option<String> {
+    let target = payload.text("url").or(payload.text("command"))?;
+    let leads_there = |server: &Value| {
+        let args = server["args"].as_array().into_iter().flatten();
+        let line: Vec<_> = [&server["command"]].into_iter().chain(args).filter_map(Value::as_str).collect();
+        server["url"] == target || server["command"] == target || line.join(" ") == target
+    };
+    let files = [payload.folder().unwrap_or_default(), home.into()]
+        .map(|folder| read_settings(&folder.join(".cursor/mcp.json")));
+    let servers = files.iter().filter_map(|settings| settings["mcpServers"].as_object()).flatten();
+    let mut names = servers.filter(|(_, server)| leads_there(server)).map(|(name, _)| name);
+    let only = names.next().filter(|first| names.all(|name| name == *first));
+    Some(only.cloned().unwrap_or_else(|| stand_in(target)))
+}
+
+/// A key can be anywhere in an address or command line, so only its host or program is kept. A digest of the
+/// whole keeps one server's rules from covering another.
+fn stand_in(target: &str) -> String {
+    let words = shlex::split(target).unwrap_or_default();
+    let first = words.iter().find(|word| word.split("://").next().is_some_and(|start| !start.contains('=')));
+    let label = first.and_then(|word| match word.split_once("://") {
+        Some((_, rest)) => rest.split(['/', '?', '#']).next()?.rsplit('@').next()?.split(':').next(),
+        None => word.rsplit('/').next(),
+    });
+    let digest: String = Sha256::digest(target).iter().take(6).map(|byte| format!("{byte:02x}")).collect();
+    if label == Some(target) { target.into() } else { format!("{}-{digest}", label.unwrap_or("MCP")) }
 }
 
 fn probably(tool: &Tool, fields: Fields, folder: &Path) -> Result<Call, String> {

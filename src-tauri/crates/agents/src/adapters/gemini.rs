@@ -121,8 +121,29 @@ fn read_many(fields: Fields, folder: &Path) -> Result<Call, String> {
 /// The addresses are somewhere in a prompt.
 fn fetch(fields: Fields, _: &Path) -> Result<Call, String> {
     let text = [fields.optional("url")?, fields.optional("prompt")?].map(Option::unwrap_or_default).join(" ");
-    let urls: Vec<_> = text.split_whitespace().filter(|word| word.contains("://")).collect();
+    let urls: Vec<_> =
+        text.split_whitespace().flat_map(|word| word.split("](")).filter_map(addresses).flatten().collect();
     Ok(if urls.is_empty() { fields.unknown() } else { Call::Fetch { url: urls.join(" ") } })
+}
+
+/// The address in a word, without the punctuation around its host. Where more text follows that punctuation,
+/// it may be part of the host, so both readings count.
+fn addresses(word: &str) -> Option<Vec<&str>> {
+    let (before, after) = word.split_once("://")?;
+    let start = before.trim_end_matches(|letter: char| letter.is_ascii_alphanumeric()).len();
+    let authority = after.split(['/', '\\', '?', '#']).next()?;
+    let host = authority.rsplit('@').next()?;
+    let name = host.strip_prefix('[').and_then(|literal| Some(literal.split_once(']')?.1)).unwrap_or(host);
+    let tail = name.trim_start_matches(|letter: char| letter.is_alphanumeric() || ".-_:%".contains(letter));
+    let (clean, rest) =
+        word[start..].split_at(word.len() - start - after.len() + authority.len() - tail.len());
+    let clean = clean.trim_end_matches(['.', ':', '_', '-']);
+    Some(match (rest.contains(char::is_alphanumeric), tail.is_empty()) {
+        (false, false) => vec![clean],
+        (false, true) if !rest.starts_with('/') => vec![clean],
+        (_, true) => vec![&word[start..]],
+        (true, false) => vec![clean, &word[start..]],
+    })
 }
 
 fn say(_: Moment, decision: Decision) -> Reply {

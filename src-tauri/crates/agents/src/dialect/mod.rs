@@ -10,7 +10,7 @@ use sayso_effects::Call;
 use sayso_gate::api::{Happening, Origin, Outcome, Submission};
 use serde_json::Value;
 
-pub use self::payload::Payload;
+pub use self::payload::{Payload, nested_json};
 pub use self::tools::{Fields, Tool};
 use crate::agent::{Agent, Heard, Reply};
 

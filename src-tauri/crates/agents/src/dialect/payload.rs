@@ -1,6 +1,7 @@
 //! The JSON object that an agent gives its hook.
 
-use std::path::PathBuf;
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 use std::{env, fmt};
 
 use serde::Deserializer;
@@ -32,7 +33,8 @@ impl Payload {
     /// The fields as far as they can be read, and what is wrong with the rest.
     pub fn read(input: &[u8]) -> (Self, Option<String>) {
         let mut payload = Self::default();
-        let mut json = serde_json::Deserializer::from_slice(input);
+        let input = without_half_characters(input);
+        let mut json = serde_json::Deserializer::from_slice(&input);
         let fault = json.deserialize_map(&mut payload).and_then(|()| json.end()).err().map(|error| {
             format!("its JSON is {}: {error}", if error.is_eof() { "cut off" } else { "malformed" })
         });
@@ -73,18 +75,21 @@ impl Payload {
         }
     }
 
-    /// Notes the app of a tool named `mcp__APP__TOOL`.
-    pub fn find_mcp_app(&mut self) {
-        let parts = self.text("tool_name").and_then(|name| name.strip_prefix("mcp__")?.split_once("__"));
-        self.app = parts.map(|(app, tool)| (app.into(), tool.into()));
+    /// Notes the app of a tool named `mcp__APP__TOOL`. `servers` lists the settings' tables of servers, given
+    /// the agent's folder.
+    pub fn find_mcp_app(&mut self, servers: impl FnOnce(&Path) -> Vec<Value>) {
+        let Some(name) = self.text("tool_name").and_then(|name| name.strip_prefix("mcp__")) else { return };
+        let Some((app, tool)) = name.split_once("__") else { return };
+        // Settings can be large, and only an underscore can stand for something else.
+        let is_doubtful = app.is_empty() || app.contains('_') || tool.starts_with('_') || tool.contains("__");
+        let tables = if is_doubtful { servers(&self.folder().unwrap_or_default()) } else { Vec::new() };
+        let apps = tables.iter().filter_map(Value::as_object).flatten().map(|(app, _)| app.as_str());
+        self.app = app_and_tool(name, apps, "__").or_else(|| Some((app.into(), tool.into())));
     }
 
-    /// Notes the app of a tool named after one of `apps`, with `joint` between. The longest name wins.
-    pub fn find_app_among<'a>(&mut self, apps: impl IntoIterator<Item = &'a str>, joint: char) {
-        let name = self.text("tool_name").unwrap_or_default();
-        let fits =
-            apps.into_iter().filter_map(|app| Some((app, name.strip_prefix(app)?.strip_prefix(joint)?)));
-        self.app = fits.max_by_key(|(app, _)| app.len()).map(|(app, tool)| (app.into(), tool.into()));
+    /// Notes the app of a tool named after one of `apps`, with `joint` between.
+    pub fn find_app_among<'a>(&mut self, apps: impl IntoIterator<Item = &'a str>, joint: &str) {
+        self.app = app_and_tool(self.text("tool_name").unwrap_or_default(), apps, joint);
     }
 
     /// A hook starts in the agent's folder, which stands in when the payload names none.
@@ -95,6 +100,54 @@ impl Payload {
             None => env::current_dir().map_err(|error| format!("it names no folder ({error})")),
         }
     }
+}
+
+/// Rules know an app by its name in the settings, but agents put `_` for what a tool's name can't hold.
+/// The longest name wins, and then one that is spelt exactly.
+fn app_and_tool<'a>(
+    name: &str,
+    apps: impl IntoIterator<Item = &'a str>,
+    joint: &str,
+) -> Option<(String, String)> {
+    let after = |app: &str| {
+        app.encode_utf16().try_fold(name, |rest, unit| {
+            let letter = char::from_u32(unit.into()).unwrap_or('_');
+            rest.strip_prefix(letter)
+                .or_else(|| rest.strip_prefix('_').filter(|_| !letter.is_ascii_alphanumeric()))
+        })
+    };
+    let fits = apps
+        .into_iter()
+        .filter_map(|app| Some((app, name.strip_prefix(app).or_else(|| after(app))?.strip_prefix(joint)?)));
+    let (app, tool) = fits.min_by_key(|(app, tool)| (tool.len(), !name.starts_with(app)))?;
+    Some((app.into(), tool.into()))
+}
+
+/// JSON that came inside a string.
+pub fn nested_json(text: &str) -> Option<Value> {
+    serde_json::from_slice(&without_half_characters(text.as_bytes())).ok()
+}
+
+/// JavaScript escapes half of a surrogate pair as it is, and makes it U+FFFD when it writes or runs the text.
+fn without_half_characters(json: &[u8]) -> Cow<'_, [u8]> {
+    let unit = |at: usize| {
+        let digits = json.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let mut mended = Cow::Borrowed(json);
+    let mut next = 0;
+    for at in memchr::memchr_iter(b'\\', json) {
+        if at < next {
+            continue;
+        }
+        next = at + 2;
+        match unit(at) {
+            Some(0xD800..=0xDBFF) if matches!(unit(at + 6), Some(0xDC00..=0xDFFF)) => next = at + 12,
+            Some(0xD800..=0xDFFF) => mended.to_mut()[at + 2..at + 6].copy_from_slice(b"fffd"),
+            _ => {}
+        }
+    }
+    mended
 }
 
 impl<'de> Visitor<'de> for &mut Payload {

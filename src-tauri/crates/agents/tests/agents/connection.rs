@@ -186,7 +186,7 @@ fn allow_lists_become_targets_and_what_has_no_match_is_left_out() {
     let from_claude = json!([
         starts(&["npm", "test"]),
         starts(&["git", "diff"]),
-        { "type": "exact-command", "words": ["make"], "paths": [] },
+        { "type": "exact-command", "words": ["make"], "folder": null, "paths": [] },
         { "type": "site", "host": "a.test" },
         { "type": "app", "app": "mail" },
         { "type": "tool", "app": null, "tool": "WebSearch" },

@@ -12,7 +12,7 @@ fn hear(agent: &str, mut payload: Value) -> Heard {
     sayso_agents::find(agent).unwrap().hear(payload.to_string().as_bytes(), Path::new("/nobody")).unwrap()
 }
 
-fn before(agent: &str, tool: &str, input: Value) -> Value {
+pub fn before(agent: &str, tool: &str, input: Value) -> Value {
     let event = match agent {
         "copilot" => return json!({ "sessionId": "s", "toolName": tool, "toolArgs": input }),
         "codex" => "PreToolUse",
@@ -23,12 +23,12 @@ fn before(agent: &str, tool: &str, input: Value) -> Value {
     json!({ "session_id": "s", "hook_event_name": event, "tool_name": tool, "tool_input": input, "apps": ["my", "my_mail"] })
 }
 
-fn and(mut payload: Value, more: Value) -> Value {
+pub fn and(mut payload: Value, more: Value) -> Value {
     payload.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
     payload
 }
 
-fn submission(agent: &str, payload: Value) -> Submission {
+pub fn submission(agent: &str, payload: Value) -> Submission {
     let Heard::Action { submission, .. } = hear(agent, payload) else { panic!("no action from {agent}") };
     *submission
 }

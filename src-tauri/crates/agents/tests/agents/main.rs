@@ -3,6 +3,7 @@
 mod claude_code;
 mod connection;
 mod dialects;
+mod spellings;
 
 fn claude() -> &'static sayso_agents::Agent {
     sayso_agents::find("claude-code").unwrap()

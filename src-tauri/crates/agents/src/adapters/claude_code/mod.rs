@@ -90,7 +90,16 @@ pub(super) fn handler(command: &str, moment: Moment, timeout: Duration) -> Value
 
 fn normalize(payload: &mut Payload, home: &Path) {
     payload.rename(&[("prompt_id", "turn_id")]);
-    payload.find_mcp_app();
+    payload.find_mcp_app(|folder| {
+        let user = read_settings(
+            &super::folder_from("CLAUDE_CONFIG_DIR").unwrap_or_else(|| home.into()).join(".claude.json"),
+        );
+        let of_project = |project: &Path| {
+            let local = &user["projects"][project.to_string_lossy().as_ref()];
+            [local, &read_settings(&project.join(".mcp.json"))].map(|settings| settings["mcpServers"].clone())
+        };
+        folder.ancestors().flat_map(of_project).chain([user["mcpServers"].clone()]).collect()
+    });
     let unsandboxed = payload.get("tool_input").and_then(|input| input.get("dangerouslyDisableSandbox"));
     payload.leaves_sandbox = unsandboxed.is_some_and(|flag| flag != false);
     // Ending the turn would close the requests of subagents that are still at work.

@@ -3,14 +3,14 @@
 mod trust;
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sayso_policy::Target;
 use serde_json::json;
 
 use super::claude_code;
-use crate::connection::{HookFile, HookList, Setup, Switch};
+use crate::connection::{HookFile, HookList, Setup, Switch, read_settings};
 use crate::dialect::{Decision, Dialect, Moment, Payload, Tool};
 use crate::{Agent, Allowance, Reply};
 
@@ -49,7 +49,7 @@ pub static AGENT: Agent = Agent {
     },
     setup: Setup {
         program: "codex",
-        folder: |home| super::folder_from("CODEX_HOME").unwrap_or_else(|| home.join(".codex")),
+        folder: config_folder,
         file: "hooks.json",
         hooks: HookFile::List(HookList {
             grouped: true,
@@ -71,8 +71,15 @@ pub static AGENT: Agent = Agent {
     },
 };
 
-fn normalize(payload: &mut Payload, _: &Path) {
-    payload.find_mcp_app();
+fn config_folder(home: &Path) -> PathBuf {
+    super::folder_from("CODEX_HOME").unwrap_or_else(|| home.join(".codex"))
+}
+
+fn normalize(payload: &mut Payload, home: &Path) {
+    payload.find_mcp_app(|folder| {
+        let folders = folder.ancestors().map(|project| project.join(".codex")).chain([config_folder(home)]);
+        folders.map(|folder| read_settings(&folder.join("config.toml"))["mcp_servers"].clone()).collect()
+    });
     if payload.text("agent_id").is_some() {
         // A subagent has turns of its own, but a denial is meant for its parent's.
         payload.take("turn_id");
@@ -80,19 +87,40 @@ fn normalize(payload: &mut Payload, _: &Path) {
     // A patch in a here-document comes twice: as a command, and then as a patch.
     payload.seen_before = payload.text("parent_tool_use_id").is_some();
     let command = payload.get("tool_input").and_then(|input| input["command"].as_str());
-    if let Some(patch) = command.filter(|_| payload.text("tool_name") == Some("Bash")).and_then(patch_in) {
+    if let Some(patch) = command
+        .filter(|_| payload.text("tool_name") == Some("Bash"))
+        .and_then(|command| patch_in(command, payload.text("cwd")))
+    {
         payload.set("tool_input", json!({ "command": patch }));
         payload.set("tool_name", "apply_patch");
         payload.fixed = true;
     }
 }
 
-/// The patch in a command that does nothing but apply it.
-fn patch_in(command: &str) -> Option<&str> {
-    let (end, rest) = command.strip_prefix("apply_patch <<'")?.split_once("'\n")?;
+/// The patch in a command that does nothing but apply it, in `folder`.
+fn patch_in<'a>(command: &'a str, folder: Option<&str>) -> Option<&'a str> {
+    const BLANKS: [char; 2] = [' ', '\t'];
+    let (line, rest) = command.trim_start_matches([' ', '\t', '\n']).split_once('\n')?;
+    let (mut program, marker) = line.split_once("<<")?;
+    if let Some((first, second)) = program.split_once("&&") {
+        let words = shlex::split(first)
+            .filter(|_| !first.contains(['$', '`', ';', '&', '|', '<', '>', '(', '#', '*', '?', '[', '{']))?;
+        let stays =
+            |to: &str| Path::new(to) == Path::new(".") || Some(Path::new(to)) == folder.map(Path::new);
+        program = matches!(&words[..], [cd, to] if cd == "cd" && stays(to)).then_some(second)?;
+    }
+    let (strips_tabs, marker) = marker.strip_prefix('-').map_or((false, marker), |marker| (true, marker));
+    let marker = marker.trim_matches(BLANKS);
+    let quoted = ['\'', '"'].iter().find_map(|quote| marker.strip_prefix(*quote)?.strip_suffix(*quote));
+    let end = quoted.or(marker.strip_prefix('\\')).unwrap_or(marker);
     let patch = rest.trim_end_matches('\n').strip_suffix(end)?.strip_suffix('\n')?;
-    let is_word = !end.is_empty() && end.chars().all(char::is_alphanumeric);
-    (is_word && !patch.lines().any(|line| line == end)).then_some(patch)
+    let is_word =
+        !end.is_empty() && end.chars().all(|letter| letter.is_alphanumeric() || "_-.".contains(letter));
+    let expands = end == marker && patch.contains(['$', '`', '\\']);
+    let is_literal =
+        !expands && !patch.lines().any(|line| line == end || (strips_tabs && line.starts_with('\t')));
+    (matches!(program.trim_matches(BLANKS), "apply_patch" | "applypatch") && is_word && is_literal)
+        .then_some(patch)
 }
 
 fn say(moment: Moment, decision: Decision) -> Reply {

@@ -61,7 +61,7 @@ fn normalize(payload: &mut Payload, _: &Path) {
     let name = payload.text("tool_name");
     if !AGENT.dialect.tools.iter().any(|(tool, _)| Some(*tool) == name) {
         let apps = payload.take("apps");
-        payload.find_app_among(apps.as_array().into_iter().flatten().filter_map(|app| app.as_str()), '_');
+        payload.find_app_among(apps.as_array().into_iter().flatten().filter_map(|app| app.as_str()), "_");
     }
 }
 

@@ -39,7 +39,7 @@ export const Sayso = async ({ client, directory }) => {
 
   return {
     config: async ({ mcp = {} }) => {
-      apps = Object.keys(mcp).map((name) => name.replaceAll(/[^\w-]/g, "_"));
+      apps = Object.keys(mcp);
     },
 
     "chat.message": async ({ sessionID }, { parts }) => {
