@@ -13,7 +13,7 @@ const ARCHIVES: &str = "GROUP(-l:libutil.a -l:librt.a -l:libpthread.a -l:libm.a 
                         -l:libgcc_eh.a -l:libgcc.a)";
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=hook.ld");
     println!("cargo::rustc-check-cfg=cfg(static_glibc)");
     let setting = |name| env::var(name).unwrap_or_default();
     if !setting("TARGET").ends_with("linux-gnu") || setting("TARGET") != setting("HOST") || !has_static_libc()
@@ -24,7 +24,8 @@ fn main() -> io::Result<()> {
     for library in SHADOWED {
         fs::write(folder.join(format!("lib{library}.so")), ARCHIVES)?;
     }
-    for argument in [&format!("-L{}", folder.display()), "-no-pie", "-static"] {
+    let layout = format!("-T{}/hook.ld", setting("CARGO_MANIFEST_DIR"));
+    for argument in [&format!("-L{}", folder.display()), "-no-pie", "-static", &layout] {
         println!("cargo::rustc-link-arg={argument}");
     }
     println!("cargo::rustc-cfg=static_glibc");
