@@ -64,7 +64,7 @@ impl Report<'_> {
         if !fields.is_empty() {
             self.sections.push(Section::Fields { title: "What it sends".into(), fields });
         }
-        let tally = pile.tally(&mut self.look, None, "Sent")?;
+        let tally = pile.tally(&mut self.look, None, "To be sent")?;
         self.sections.push(tally.section);
         (pile.entries.len() > files.len()).then(|| format!("What goes out includes {}.", tally.what))
     }

@@ -164,8 +164,8 @@ impl Plan {
 
         let mut phrases = Vec::new();
         for (nodes, title, verb, tail) in [
-            (&self.put_back, "Put back", "puts back", ""),
-            (&self.remove, "Removed", "removes", " that the action made"),
+            (&self.put_back, "To be put back", "puts back", ""),
+            (&self.remove, "To be removed", "removes", " that the action made"),
         ] {
             let has_files = nodes.iter().any(|(_, node)| !node.is_folder());
             let shown: Vec<_> = nodes.iter().filter(|(_, node)| node.is_folder() != has_files).collect();

@@ -125,7 +125,7 @@ impl Report<'_> {
 
     /// Describes all that the steps delete, with a note on what Git has. `alone`: nothing else is told.
     pub fn sum_up_deleted(&mut self, alone: bool) -> Option<(String, Vec<String>)> {
-        let tally = self.deleted.tally(&mut self.look, Some(&mut self.repositories), "Deleted")?;
+        let tally = self.deleted.tally(&mut self.look, Some(&mut self.repositories), "To be deleted")?;
         let (one, many) = if alone { ("it", "them") } else { ("the deleted file", "the deleted files") };
         let mut notes = Vec::from_iter(tally.git_note(one, many));
         for (folder, work) in self.repositories.unpushed_work(&self.deleted) {
@@ -148,7 +148,7 @@ impl Report<'_> {
         for path in select::removal(&mut self.look, target, &Which::Content, local, step)?.paths {
             pile.add(&mut self.look, &path);
         }
-        let tally = pile.tally(&mut self.look, Some(&mut self.repositories), "Emptied")?;
+        let tally = pile.tally(&mut self.look, Some(&mut self.repositories), "To be emptied")?;
         let note = tally.git_note("the emptied file", "the emptied files");
         self.afterwords.extend(note.map(|note| format!("{}.", capital(&note))));
         self.sections.push(tally.section);
@@ -157,7 +157,8 @@ impl Report<'_> {
 
     /// The sentence about what copies and moves overwrite.
     pub fn sum_up_overwritten(&mut self) -> Option<String> {
-        let tally = self.overwritten.tally(&mut self.look, Some(&mut self.repositories), "Overwritten")?;
+        let tally =
+            self.overwritten.tally(&mut self.look, Some(&mut self.repositories), "To be overwritten")?;
         let note = tally.git_note("that file", "them").map_or(String::new(), |note| format!("; {note}"));
         self.sections.push(tally.section);
         Some(format!("That overwrites {}{note}.", tally.what))

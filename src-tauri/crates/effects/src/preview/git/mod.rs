@@ -112,7 +112,7 @@ impl Report<'_> {
     }
 
     fn clean(&mut self, command: &Command) -> Option<String> {
-        Some(match self.show_lost(command.cleaned()?.into_iter(), "Deleted") {
+        Some(match self.show_lost(command.cleaned()?.into_iter(), "To be deleted") {
             Some(what) => format!("deletes {what}, which Git doesn't track and can't bring back"),
             None => "deletes untracked files, of which there are none at the moment".into(),
         })

@@ -111,7 +111,7 @@ impl Report<'_> {
             self.caution("This shows the remote as it was at the last fetch. What others pushed since would be lost too.".into());
         }
         self.show_commits(lost, &format!("Lost from {place}"));
-        self.show_commits(sent, &format!("Sent to {place}"));
+        self.show_commits(sent, &format!("To be sent to {place}"));
         Some(list(&phrases) + &losing)
     }
 }
